@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const runtime = 'dist/runtime';
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  minify: true,
+  // Some libraries' CommonJS builds load their parts in ways that a bundler cannot follow.
+  mainFields: ['module', 'main'],
+  logLevel: 'warning',
+};
+
+rmSync('dist', { recursive: true, force: true });
+
+await Promise.all([
+  build({ ...common, entryPoints: ['src/extension.ts'], outdir: 'dist', format: 'cjs', external: ['vscode'] }),
+  // Split into chunks, so that each command loads only the code that it runs.
+  build({
+    ...common,
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      uninstall: 'src/cli/extensionUninstall.ts',
+      hook: 'src/shims/nodeHook.ts',
+      hub: 'src/hookServer/main.ts',
+      archivist: 'src/memory/store/archivistThread.ts',
+    },
+    outdir: runtime,
+    outExtension: { '.js': '.mjs' },
+    format: 'esm',
+    splitting: true,
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  }),
+]);
+
+copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', `${runtime}/sql-wasm.wasm`);
+
+// Tells two builds of one version apart when the runtime is copied into the hub's folder.
+const hash = createHash('sha256');
+for (const name of readdirSync(runtime).sort()) hash.update(readFileSync(`${runtime}/${name}`));
+writeFileSync(`${runtime}/build-id`, hash.digest('hex').slice(0, 10));

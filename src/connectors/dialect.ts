@@ -1,0 +1,41 @@
+import type { Ability, Happening, Outcome } from '../core/events';
+import type { Environment } from '../core/machine';
+
+/** A harness's hook language: its events, how to read their payloads, and how to word a reply. */
+export interface Dialect {
+  /** The native events that we register for, in the order that they are written to the config. */
+  readonly points: Readonly<Record<string, HookPoint>>;
+  /** Where the payload says it comes from. */
+  origin(payload: Payload, env: Environment): { session: string; subagent?: string; cwd: string };
+}
+
+export interface HookPoint {
+  /** What a reply here can do. An outcome is cut down to this before `reply` sees it. */
+  readonly can: readonly Ability[];
+  /** How long the harness is told to wait for the hook. Long only where the hub may wait for a person or a peer. */
+  readonly timeoutSeconds: number;
+  /** Undefined for a firing that means nothing to us. */
+  read(payload: Payload): Happening | undefined;
+  /** The JSON to print, or undefined to print nothing. Given the empty outcome, this is the neutral reply. */
+  reply(outcome: Outcome, payload: Payload): object | undefined;
+}
+
+/** Parsed JSON from a harness. Any field may be missing or of another type. */
+export type Payload = Readonly<Record<string, unknown>>;
+
+export const TIMEOUT_SECONDS = {
+  /** Above the launcher's own deadline, so that it is always we who give up first. */
+  quick: 10,
+  /** Time for a person to answer an approval. */
+  approval: 330,
+  /** Time for a worker or a peer to answer while a stop is held. */
+  heldStop: 630,
+} as const;
+
+export function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function objectOf(value: unknown): Payload {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Payload) : {};
+}

@@ -1,0 +1,54 @@
+/** What the connectors tell the front ends. */
+
+export type HarnessState = 'absent' | 'detected' | 'connected' | 'drifted' | 'unreadable';
+
+export interface HarnessStatus {
+  readonly id: string;
+  readonly name: string;
+  readonly state: HarnessState;
+  /** Our entries that are on disk now. */
+  readonly entries: readonly EntryStatus[];
+  /** When one of its hooks last reached the hub, as ISO 8601. */
+  readonly lastEvent: string | null;
+  /** What another program did to our entries, a line each. Empty unless `drifted`. */
+  readonly drift: readonly string[];
+  /** This version wants other entries than those that were written. Not drift. */
+  readonly updateAvailable: boolean;
+  /** Set while the harness will not run our hooks until the user approves them; says how to. */
+  readonly pendingTrust?: string;
+  /** Why it is `unreadable`. */
+  readonly error?: { readonly file: string; readonly line: number; readonly message: string };
+}
+
+export interface EntryStatus {
+  readonly kind: 'hook' | 'mcp' | 'permission' | 'skill' | 'file';
+  /** The event, server or skill. */
+  readonly name: string;
+  readonly file: string;
+  /** 1-based. */
+  readonly line: number;
+}
+
+/** What it takes to bring the disk to the wanted state. With no changes, it is there already. */
+export interface Plan {
+  readonly changes: readonly Change[];
+  /** What the user should know before saying yes: a widened permission, a shifted hook, something left alone. */
+  readonly notes: readonly string[];
+}
+
+/** A file's text or a link's target, before and after. Undefined means that it does not exist. */
+export interface Change {
+  readonly kind: 'file' | 'link';
+  readonly path: string;
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+}
+
+/** One identity file (such as CLAUDE.md) in a project, against that project's AGENTS.md. */
+export interface InstructionStatus {
+  readonly harness: string;
+  readonly file: string;
+  /** `native`: the harness sees AGENTS.md without us. `drifted`: someone edited inside our block. */
+  readonly state: 'native' | 'synced' | 'stale' | 'drifted';
+  readonly line: number;
+}

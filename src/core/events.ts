@@ -1,0 +1,75 @@
+/** What happened in a harness, in terms that name no harness. Dialects produce these; features consume them. */
+export type HubEvent = EventOrigin & Happening;
+
+export interface EventOrigin {
+  /** Fresh for each firing of a hook, and the same when that firing is retried. */
+  readonly id: string;
+  readonly harness: string;
+  /** The harness's own id for the session. */
+  readonly session: string;
+  /** Set when the event comes from a subagent of that session. */
+  readonly subagent?: string;
+  /** The session's working folder, absolute. */
+  readonly cwd: string;
+  /** Milliseconds since the epoch. */
+  readonly time: number;
+  /** What a reply to this event can do. */
+  readonly can: readonly Ability[];
+}
+
+export type Happening =
+  | { readonly kind: 'session-start'; readonly reason: 'new' | 'resume' | 'compact' }
+  | { readonly kind: 'prompt'; readonly text: string }
+  | { readonly kind: 'before-model' }
+  | { readonly kind: 'before-tool'; readonly tool: ToolCall }
+  | { readonly kind: 'permission-request'; readonly tool: ToolCall }
+  | { readonly kind: 'after-tool'; readonly tool: ToolCall; readonly result: ToolResult }
+  /** The agent's turn ends. `held` says that it only went on because a hook held the stop before. */
+  | { readonly kind: 'stop'; readonly answer?: string; readonly held: boolean }
+  | { readonly kind: 'subagent-start' }
+  | { readonly kind: 'subagent-stop' }
+  | { readonly kind: 'compaction' }
+  | { readonly kind: 'notification'; readonly waitingForUser: boolean }
+  | { readonly kind: 'interrupt' }
+  | { readonly kind: 'failure'; readonly message: string }
+  | { readonly kind: 'session-end' };
+
+export type ToolCall = {
+  /** The harness's own name for the tool. */
+  readonly name: string;
+  readonly callId?: string;
+  /** The arguments, as the harness sent them. */
+  readonly input: Readonly<Record<string, unknown>>;
+} & ToolAction;
+
+/** What a tool call does. Paths are as the model wrote them, so they may be relative to the event's `cwd`. */
+export type ToolAction =
+  | { readonly kind: 'shell'; readonly command: string }
+  | { readonly kind: 'read'; readonly paths: readonly string[] }
+  | { readonly kind: 'write'; readonly paths: readonly string[] }
+  | { readonly kind: 'search'; readonly pattern: string; readonly paths: readonly string[] }
+  | { readonly kind: 'web'; readonly target: string }
+  | { readonly kind: 'mcp'; readonly server: string; readonly tool: string }
+  | { readonly kind: 'other' };
+
+export interface ToolResult {
+  /** Some harnesses do not say whether a command succeeded. */
+  readonly status: 'ok' | 'failed' | 'unknown';
+  readonly output: string;
+}
+
+export type Ability = 'inject' | 'deny' | 'ask' | 'rewrite' | 'hold';
+
+/** What the features want done about an event. The empty outcome lets the harness go on as if there were no hook. */
+export interface Outcome {
+  /** Text for the model. */
+  readonly inject?: string;
+  /** Stops the tool call, for this reason. */
+  readonly deny?: string;
+  /** Puts the tool call to the user, for this reason. */
+  readonly ask?: string;
+  /** Arguments to change in the tool call, under the harness's own names. */
+  readonly rewrite?: Readonly<Record<string, unknown>>;
+  /** Keeps the agent going at a stop, with this text. */
+  readonly hold?: string;
+}

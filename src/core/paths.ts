@@ -1,0 +1,40 @@
+import { type Machine, pathsOf } from './machine';
+
+/** The layout of the hub's folder. Everything in it is private to the user. */
+export interface HubPaths {
+  readonly root: string;
+  /** The launchers: the only paths that a harness's config names. */
+  readonly bin: string;
+  /** Copies of the bundled code, one folder per build. */
+  readonly runtime: string;
+  /** The socket and the ownership locks. */
+  readonly run: string;
+  /** Small facts that outlive a process: manifests, choices, problems, when each harness was last heard. */
+  readonly state: string;
+  readonly backups: string;
+  readonly skills: string;
+  /** The records, a folder per project. */
+  readonly store: string;
+  /** Records captured while no hub would answer. */
+  readonly spool: string;
+  readonly settings: string;
+  readonly log: string;
+}
+
+export function hubPaths(machine: Machine): HubPaths {
+  const { join, resolve } = pathsOf(machine);
+  const root = resolve(machine.home, machine.env.HARNESS_HUB_HOME || '.harness-hub');
+  return {
+    root,
+    bin: join(root, 'bin'),
+    runtime: join(root, 'runtime'),
+    run: join(root, 'run'),
+    state: join(root, 'state'),
+    backups: join(root, 'backups'),
+    skills: join(root, 'skills'),
+    store: join(root, 'store'),
+    spool: join(root, 'spool'),
+    settings: join(root, 'settings.jsonc'),
+    log: join(root, 'hub.log'),
+  };
+}

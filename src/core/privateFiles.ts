@@ -1,0 +1,31 @@
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { unlessMissing } from './errors';
+
+export const PRIVATE_FILE = 0o600;
+
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+/** Replaces a file in the hub's folder atomically and durably. */
+export function writePrivateFile(file: string, content: string | Uint8Array, mode: number = PRIVATE_FILE): void {
+  makePrivateFolder(dirname(file));
+  writeFileSync(file, content, { mode });
+}
+
+/** Reads JSON that the product wrote itself. */
+export function readOwnJson<T>(file: string): T | undefined {
+  const text = unlessMissing(() => readFileSync(file, 'utf8'));
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as T);
+  } catch (cause) {
+    throw new Error(`${file} is damaged: it is not JSON.`, { cause });
+  }
+}
+
+/** The sorted names in a folder, which need not exist. */
+export function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder).sort()) ?? [];
+}

@@ -1,0 +1,16 @@
+import { version } from '../../package.json';
+
+export const VERSION: string = version;
+
+/** In the header of a file or block that we own. */
+export const OWNER_MARK = 'managed-by=harness-hub';
+
+/** Among the arguments of a hook or MCP server that we own. */
+export const SENTINEL = `--${OWNER_MARK}`;
+
+export const MCP_SERVER_NAME = 'hub';
+
+/** Orders two `major.minor.patch` versions, as a sort comparator does. */
+export function compareVersions(a: string, b: string): number {
+  return a.localeCompare(b, 'en', { numeric: true });
+}
