@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { unlessMissing } from './errors';
 
 /** The project that a folder belongs to, and which checkout of it that is. */
@@ -31,6 +31,12 @@ export function realPath(path: string): string {
   const real = unlessMissing(() => realpathSync.native(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
   return join(realPath(dirname(path)), path.slice(dirname(path).length));
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 function gitDirectoryAt(folder: string): string | undefined {

@@ -25,3 +25,10 @@ export interface ToolFacts {
   /** Relative to the worktree for files inside it. */
   readonly files?: readonly string[];
 }
+
+export interface ImportTally {
+  added: number;
+  /** Already stored, or forgotten on purpose. */
+  duplicates: number;
+  rejected: { index: number; reason: string }[];
+}

@@ -1,12 +1,12 @@
-import type { MemoryRecord } from '../core/records';
+import type { ImportTally, MemoryRecord } from '../core/records';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
 export interface HubApi {
   status(params: object): HubIdentity;
-  /** Answers only when the hub ends, by closing the connection. */
-  outlive(params: object): never;
-  /** `handOver` skips the tidying that would keep the next owner waiting. */
-  stop(params: { handOver?: boolean }): null;
+  /** Answers when the hub has ended. */
+  outlive(params: object): HubIdentity;
+  /** Answers when the hub has ended. `handOver` skips the tidying that would keep the next owner waiting. */
+  stop(params: { handOver?: boolean }): HubIdentity;
   search(params: From & { query: string; limit: number }): MemoryRecord[];
   get(params: From & { ids: string[] }): MemoryRecord[];
   remember(params: From & { text: string }): MemoryRecord;
@@ -27,12 +27,6 @@ export interface HubIdentity {
   readonly version: string;
 }
 
-export interface ImportTally {
-  added: number;
-  duplicates: number;
-  rejected: { index: number; reason: string }[];
-}
-
 interface From {
   readonly caller: Caller;
 }
@@ -48,4 +42,6 @@ export type Caller =
       readonly input: Readonly<Record<string, unknown>>;
       readonly meta: Readonly<Record<string, unknown>>;
       readonly serverFolder: string;
+      /** The server's HARNESS_HUB_DISABLE. */
+      readonly disable?: string;
     };

@@ -1,0 +1,90 @@
+import { readFileSync, statSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import en from 'zod/v4/locales/en.js';
+import { messageOf } from './errors';
+import type { Machine } from './machine';
+import { type HubPaths, hubPaths } from './paths';
+import { readOwnJson, writePrivateFile } from './privateFiles';
+import { clearProblem, reportProblem } from './problems';
+import { isInside, type Project, projectOf, realPath } from './project';
+import { DEFAULT_SETTINGS, type Settings, settingsSchema, type WrittenSettings } from './settings';
+
+/** Follows the settings file. While it is invalid the last good one holds, so a typo cannot turn capture back on. */
+export class SettingsFile {
+  private readonly paths: HubPaths;
+  private readonly lastGoodFile: string;
+  private written: WrittenSettings = {};
+  private version: string | undefined;
+
+  constructor(private readonly machine: Machine) {
+    this.paths = hubPaths(machine);
+    this.lastGoodFile = join(this.paths.state, 'last-good-settings.json');
+  }
+
+  /** `disable` is the value of HARNESS_HUB_DISABLE for this run. */
+  inForce(folder: string, project: Project, disable = ''): Settings {
+    this.refresh();
+    const overrides = Object.entries(this.written.projects ?? {})
+      .map(([path, settings]) => ({ path: realPath(expandHome(path, this.machine.home)), settings }))
+      .filter(({ path }) => covers(path, folder, project))
+      .sort((a, b) => a.path.length - b.path.length);
+    const layers = [this.written, ...overrides.map(({ settings }) => settings)];
+    const off = disable
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .includes('memory')
+      ? { enabled: false }
+      : {};
+    return { memory: Object.assign({}, DEFAULT_SETTINGS.memory, ...layers.map(({ memory }) => memory), off) };
+  }
+
+  private refresh(): void {
+    const stats = statSync(this.paths.settings, { throwIfNoEntry: false });
+    const version = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    if (version === this.version) return;
+    this.version = version;
+    try {
+      this.written = stats ? parseSettings(new TextDecoder().decode(readFileSync(this.paths.settings))) : {};
+    } catch (error) {
+      this.written = readOwnJson(this.lastGoodFile) ?? {};
+      const message = `${this.paths.settings} is not in use, and the last valid settings hold: ${messageOf(error)}`;
+      reportProblem(this.paths, { subject: 'settings', message, file: this.paths.settings });
+      return;
+    }
+    clearProblem(this.paths, 'settings');
+    const json = JSON.stringify(this.written);
+    if (json !== JSON.stringify(readOwnJson(this.lastGoodFile) ?? {})) writePrivateFile(this.lastGoodFile, json);
+  }
+}
+
+function parseSettings(text: string): WrittenSettings {
+  const failure = (offset: number, cause: string): Error =>
+    new Error(`line ${text.slice(0, offset).split('\n').length}: ${cause}`);
+
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) throw failure(errors[0].offset, printParseErrorCode(errors[0].error));
+  if (!tree) return {};
+
+  const offsetOf = (path: PropertyKey[]): number => findNodeAtLocation(tree, path as string[])?.offset ?? 0;
+  const result = settingsSchema.safeParse(getNodeValue(tree), { error: en().localeError });
+  if (!result.success) {
+    const { path = [], message } = result.error.issues[0] ?? {};
+    throw failure(offsetOf(path), [path.join('.'), message].filter(Boolean).join(': '));
+  }
+  const relative = Object.keys(result.data.projects ?? {}).find((path) => !isAbsolute(expandHome(path, '/')));
+  if (relative !== undefined) throw failure(offsetOf(['projects', relative]), `"${relative}" is not an absolute path`);
+  return result.data;
+}
+
+function expandHome(path: string, home: string): string {
+  return /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : path;
+}
+
+/** Whether the settings for `path` apply in `folder`, which may be in another worktree of a repository there. */
+function covers(path: string, folder: string, project: Project): boolean {
+  if (isInside(path, realPath(folder)) || isInside(path, project.key)) return true;
+  const named = projectOf(path);
+  return named.key === project.key && isInside(join(project.root, path.slice(named.root.length)), realPath(folder));
+}

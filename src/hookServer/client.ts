@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Machine } from '../core/machine';
+import { hubPaths } from '../core/paths';
+import { processStamp } from '../core/processes';
+import { compareVersions, VERSION } from '../core/product';
+import { installedRuntime } from '../core/runtime';
+import type { HubIdentity, Method, Params, Result } from './api';
+import { type Answer, exchange } from './exchange';
+import { MAX_BODY_BYTES, type Request } from './wire';
+
+const CALL_PATIENCE_MS = 15_000;
+const STATUS_PATIENCE_MS = 3000;
+const RETRY_EVERY_MS = 15;
+const INHERITED_VARIABLES = ['HOME', 'USERPROFILE', 'PATH', 'SystemRoot', 'TZ'];
+
+/** How every front end talks to the hub. It holds no connection, so the hub is free to move. */
+export class HubClient {
+  constructor(
+    private readonly machine: Machine,
+    private readonly runtimeFolder: string,
+  ) {}
+
+  /** Starts a hub if none is running. */
+  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return this.resultOf(await this.deliver(callOf(method, params), CALL_PATIENCE_MS));
+  }
+
+  /** The hub that is running now. Starts none. */
+  async running(): Promise<HubIdentity | undefined> {
+    const answer = await exchange(this.machine, callOf('status', {}), STATUS_PATIENCE_MS);
+    return answer.kind === 'ok' ? JSON.parse(answer.text) : undefined;
+  }
+
+  /** Returns once the running hub, if any, has stopped. */
+  async stop(params: Params<'stop'> = {}): Promise<HubIdentity | undefined> {
+    const answer = await exchange(this.machine, callOf('stop', params), CALL_PATIENCE_MS);
+    if (answer.kind === 'absent') return undefined;
+    const hub = this.resultOf<HubIdentity>(answer);
+    const deadline = performance.now() + STATUS_PATIENCE_MS;
+    while (hub.host === 'headless' && performance.now() < deadline && processStamp(hub.pid)) await delay(5);
+    return hub;
+  }
+
+  /** Returns when the running hub ends, or on the signal. */
+  async outlive(signal: AbortSignal): Promise<void> {
+    await exchange(this.machine, callOf('outlive', {}), CALL_PATIENCE_MS, signal);
+  }
+
+  /** Sends a request until a hub that is not older than us answers. The hub acts once on each request id. */
+  async deliver(request: Request, patienceMs: number): Promise<Answer> {
+    const deadline = performance.now() + patienceMs;
+    let starting = false;
+    for (;;) {
+      const left = deadline - performance.now();
+      const answer = await exchange(this.machine, request, Math.max(left, RETRY_EVERY_MS));
+      if ((answer.kind !== 'absent' && answer.kind !== 'outdated') || left <= 0) return answer;
+      if (!starting) {
+        starting = true;
+        this.startHeadless(() => {
+          starting = false;
+        });
+      }
+      await delay(RETRY_EVERY_MS);
+    }
+  }
+
+  private startHeadless(onEnd: () => void): void {
+    const paths = hubPaths(this.machine);
+    // The copy in the hub's folder outlasts an update of the extension and a cleared npm cache.
+    const installed = installedRuntime(paths);
+    const folder =
+      installed && compareVersions(installed.version, VERSION) >= 0 ? installed.folder : this.runtimeFolder;
+    const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, this.machine.env[name]]));
+    const env = { ...inherited, HARNESS_HUB_HOME: paths.root, ELECTRON_RUN_AS_NODE: '1' };
+    spawn(process.execPath, [join(folder, 'hub.mjs')], {
+      cwd: folder,
+      env,
+      detached: true,
+      stdio: 'ignore',
+      windowsHide: true,
+    })
+      .on('error', onEnd)
+      .on('exit', onEnd)
+      .unref();
+  }
+
+  private resultOf<T>(answer: Answer): T {
+    if (answer.kind === 'ok') return JSON.parse(answer.text);
+    if (answer.kind === 'error') throw new Error(answer.text);
+    const cause = answer.kind === 'silent' ? 'is running but does not answer' : 'could not be started';
+    throw new Error(`The hub ${cause}. Its log is ${hubPaths(this.machine).log}.`);
+  }
+}
+
+function callOf<M extends Method>(method: M, params: Params<M>): Request {
+  const body = Buffer.from(JSON.stringify(params));
+  if (body.length > MAX_BODY_BYTES) throw new Error(`The request is over the limit of ${MAX_BODY_BYTES >> 20} MB.`);
+  return { header: { id: randomUUID(), version: VERSION, method }, body };
+}

@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, posix } from 'node:path';
+import type { Machine } from '../core/machine';
+import { hubPaths } from '../core/paths';
+import { OWNER_MARK } from '../core/product';
+import type { RuntimeRecord } from '../core/runtime';
+import { socketPath } from '../hookServer/endpoint';
+import { MAX_BODY_BYTES } from '../hookServer/wire';
+import { FORWARDED_VARIABLES, HANDED_OVER, PATIENCE_SECONDS } from './hookHeader';
+
+const HEADER = `# ${OWNER_MARK}: generated, so edits are lost.`;
+const NO_NODE = 'No Node.js found. Install Node.js 20 or later, or open the editor again.';
+/** The pipe's exit code when the Node client failed too, so that there is nothing left to try. */
+const GAVE_UP = 75;
+
+/** The files of the `bin` folder on Linux and macOS, by name. */
+export function posixLaunchers(machine: Machine, runtime: RuntimeRecord): Record<string, string> {
+  const paths = hubPaths(machine);
+  const runNode = posix.join(paths.bin, 'run-node');
+  const script = (name: string): string => posix.join(paths.runtime, runtime.build, name);
+  const perl = findPerl(machine);
+
+  // Perl starts six times faster than Node. The variables would make it warn, load modules or recode the bytes.
+  const tryPipe = `unset PERL5OPT PERL_UNICODE PERLIO
+LC_ALL=C ${quote(perl ?? '')} -f ${quote(posix.join(paths.bin, 'pipe.pl'))} "$PPID" "$@"
+case $? in 0) exit 0 ;; ${GAVE_UP}) exit 1 ;; esac`;
+
+  return {
+    'run-node': shellScript([
+      `export HARNESS_HUB_HOME=${quote(paths.root)}`,
+      'unset NODE_OPTIONS',
+      runtime.node && `[ -x ${quote(runtime.node)} ] && exec ${quote(runtime.node)} "$@"`,
+      runtime.editor && `[ -x ${quote(runtime.editor)} ] && ELECTRON_RUN_AS_NODE=1 exec ${quote(runtime.editor)} "$@"`,
+      'command -v node >/dev/null && exec node "$@"',
+      `echo ${quote(NO_NODE)} >&2`,
+      `while IFS= read -r line; do last=$line; done 2>/dev/null <${quote(paths.log)}`,
+      `[ "$last" = ${quote(NO_NODE)} ] || echo ${quote(NO_NODE)} >>${quote(paths.log)}`,
+      'exit 127',
+    ]),
+    'pipe.pl': pipe(machine, runtime.version, [runNode, script('hook.mjs')]),
+    'harness-hub': shellScript([`exec ${quote(runNode)} ${quote(script('cli.mjs'))} "$@"`]),
+    hook: shellScript([perl && tryPipe, `exec ${quote(runNode)} ${quote(script('hook.mjs'))} "$@"`]),
+  };
+}
+
+/** Sends stdin to the hub and prints the answer. It loads no module, since each would cost more than all of it. */
+function pipe(machine: Machine, version: string, nodeClient: string[]): string {
+  // AF_UNIX and SOCK_STREAM are both 1. The BSD address starts with its own length.
+  const address = machine.platform === 'linux' ? "pack('S a108', 1, $path)" : "pack('C C a104', 106, 1, $path)";
+  return String.raw`${HEADER}
+my ($parent, $harness, $event, @flags) = @ARGV;
+my ($path, $body, $cut, $next) = (${perlString(socketPath(machine))}, '', 0, '${HANDED_OVER.retry}');
+$SIG{PIPE} = 'IGNORE';
+$SIG{ALRM} = sub { die "late\n" };
+eval {
+  alarm ${PATIENCE_SECONDS};
+  while (sysread STDIN, my $chunk, 65536) { $body .= $chunk if length $body <= ${MAX_BODY_BYTES} }
+};
+alarm 0;
+($body, $cut) = (substr($body, 0, ${MAX_BODY_BYTES}), 1) if length $body > ${MAX_BODY_BYTES};
+my $header = join "\0", sprintf('id=%x-%x-%x', time, $$, rand 2**32), 'version=${version}', "harness=$harness",
+  "event=$event", "flags=@flags", "parent=$parent", "cwd=$ENV{PWD}", "cut=$cut",
+  map { exists $ENV{$_} ? "env.$_=$ENV{$_}" : () } qw(${FORWARDED_VARIABLES.join(' ')});
+my $request = 'HUB1 ' . length($header) . ' ' . length($body) . "\n$header$body";
+eval {
+  alarm ${PATIENCE_SECONDS};
+  -O $path and socket(HUB, 1, 1, 0) and connect(HUB, ${address}) or die;
+  for (my $sent = 0; $sent < length $request;) { $sent += syswrite(HUB, $request, 1 << 20, $sent) || die }
+  while (my ($kind, $size) = <HUB> =~ /^(\w+) (\d+)$/) {
+    read(HUB, my $text, $size) == $size or die;
+    if ($kind eq 'ok') { print $text; exit 0 }
+    $next = '${HANDED_OVER.spool}' if $kind eq 'error';
+    $kind eq 'wait' ? alarm $text : die;
+  }
+};
+alarm 0;
+$next = '${HANDED_OVER.spool}' if $@ eq "late\n";
+close HUB;
+open(NODE, '|-', ${nodeClient.map(perlString).join(', ')}, $next) or exit ${GAVE_UP};
+print NODE $request;
+exit(close(NODE) ? 0 : ${GAVE_UP});
+`;
+}
+
+function findPerl({ env }: Machine): string | undefined {
+  // The system's own comes first, since one on PATH may be a version manager's slow stand-in.
+  const folders = ['/usr/bin', ...(env.PATH ?? '').split(delimiter).filter(isAbsolute)];
+  return folders.map((folder) => posix.join(folder, 'perl')).find(existsSync);
+}
+
+function shellScript(lines: (string | undefined)[]): string {
+  return ['#!/bin/sh', HEADER, ...lines.filter(Boolean), ''].join('\n');
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+function perlString(text: string): string {
+  return `'${text.replace(/['\\]/g, '\\$&')}'`;
+}
