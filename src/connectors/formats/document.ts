@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from 'node:util';
+import { applyToData, nestsDeeperThan, pathName, valueAt, withoutEmptyParents } from './data';
+import { type ConfigDocument, ConfigSyntaxError, type Edit, type FormatName } from './format';
+import { json, jsonc } from './json';
+import { lineNumberAt } from './splices';
+import type { Syntax } from './syntax';
+import { toml } from './toml';
+
+const SYNTAXES: Record<FormatName, Syntax> = { json, jsonc, toml };
+const BOM = '\uFEFF';
+const MAX_DEPTH = 200;
+
+/** Throws a ConfigSyntaxError if the text is not valid in its format. */
+export function openDocument(format: FormatName, text: string): ConfigDocument {
+  const syntax = SYNTAXES[format];
+  const bom = text.startsWith(BOM) ? BOM : '';
+  const body = text.slice(bom.length);
+  return documentOf(syntax, bom, body, parse(syntax, body));
+}
+
+function documentOf(syntax: Syntax, bom: string, body: string, data: unknown): ConfigDocument {
+  return {
+    text: bom + body,
+    data,
+    lineOf: (path) => lineNumberAt(body, syntax.offsetOf(body, path)),
+    edit(edits): ConfigDocument {
+      let edited = body;
+      let expected = data;
+      for (const edit of edits) {
+        if (edit.kind === 'remove' && valueAt(expected, edit.path) === undefined) continue;
+        expected = applyToData(expected, edit);
+        edited = syntax.apply(edited, edit);
+      }
+      const actual = edited === body ? data : reparse(syntax, edited);
+      verify(syntax, actual, expected, edits);
+      return documentOf(syntax, bom, edited, actual);
+    },
+  };
+}
+
+function parse(syntax: Syntax, text: string): unknown {
+  if (text.length > syntax.maxMegabytes * 1e6) {
+    throw new ConfigSyntaxError(`the file is larger than the limit of ${syntax.maxMegabytes} MB`, 1);
+  }
+  try {
+    const data = syntax.parse(text);
+    if (!nestsDeeperThan(data, MAX_DEPTH)) return data;
+  } catch (error) {
+    if (error instanceof ConfigSyntaxError) throw plainerCause(text) ?? error;
+    // A parser that recurses runs out of stack before the depth can be measured.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  throw new ConfigSyntaxError(`values are nested deeper than the limit of ${MAX_DEPTH} levels`, 1);
+}
+
+/** Accidents that befall files of any format, and that a parser would report only by their symptoms. */
+function plainerCause(text: string): ConfigSyntaxError | undefined {
+  const conflict = text.search(/^(?:<{7}|>{7})(?: |$)/m);
+  if (conflict !== -1)
+    return new ConfigSyntaxError('a merge conflict marker was left in the file', lineNumberAt(text, conflict));
+  const zero = text.indexOf('\0');
+  if (zero === -1) return undefined;
+  return new ConfigSyntaxError(
+    'the file holds zero bytes: it is damaged, or saved as UTF-16 and not UTF-8',
+    lineNumberAt(text, zero),
+  );
+}
+
+/** Text that we broke is not the user's syntax error, so it gives no data instead of that error. */
+function reparse(syntax: Syntax, text: string): unknown {
+  try {
+    return syntax.parse(text);
+  } catch (error) {
+    if (error instanceof ConfigSyntaxError) return undefined;
+    throw error;
+  }
+}
+
+function verify(syntax: Syntax, actual: unknown, expected: unknown, edits: readonly Edit[]): void {
+  const removed = syntax.hasImplicitParents ? edits.filter(({ kind }) => kind === 'remove') : [];
+  const comparable = (data: unknown): unknown => removed.map(({ path }) => path).reduce(withoutEmptyParents, data);
+  if (isDeepStrictEqual(comparable(actual), comparable(expected))) return;
+  const names = new Set(edits.map(({ path }) => pathName(path)));
+  throw new Error(`${[...names].join(', ')} cannot be edited without changing something else in the file`);
+}
