@@ -16,3 +16,6 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     throw error;
   }
 }
+
+/** Work was cut short because this hub is ending. The request is worth sending again, to the next one. */
+export class HubClosing extends Error {}

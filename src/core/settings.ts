@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 
 const described = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> =>
-  z.optional(schema).register(z.globalRegistry, { description });
+  z.optional(schema).check(z.describe(description));
 
 const featureSettings = {
   memory: z.optional(

@@ -1,1 +1,33 @@
-export {};
+// The only code that loads sql.js. It writes drafts, and the hub's own thread decides what becomes of them.
+import { parentPort, workerData } from 'node:worker_threads';
+import type { Rewrite, Rewritten } from './archivist';
+import { readDatabase, writeDatabase } from './database';
+import { salvageIndexFile, writeIndexFile } from './indexFile';
+import { OpenSegment } from './segment';
+import { isRecord, parseStoredLine } from './storedLine';
+
+parentPort?.postMessage(rewrite(workerData));
+
+function rewrite({ source, drop, add, draft }: Rewrite): Rewritten {
+  const segment = new OpenSegment();
+  const taken = new Set(drop);
+  const { lines, damage } = source ? readIntact(source) : { lines: [], damage: undefined };
+  for (const line of lines) {
+    const record = parseStoredLine(line);
+    if (!isRecord(record) || taken.has(record.id)) continue;
+    taken.add(record.id);
+    segment.add(record, line);
+  }
+  const kept = segment.size;
+  for (const line of add) segment.add(JSON.parse(line), line);
+  writeDatabase(draft.database, segment.lines);
+  writeIndexFile(draft.index, segment, draft.database);
+  return { kept, damage };
+}
+
+function readIntact({ database, index }: NonNullable<Rewrite['source']>): ReturnType<typeof readDatabase> {
+  const found = readDatabase(database);
+  const hasBadRecord = found.lines.some((line) => !isRecord(parseStoredLine(line)));
+  const damage = found.damage ?? (hasBadRecord ? 'some of its records are unreadable' : undefined);
+  return damage ? { lines: salvageIndexFile(index).concat(found.lines), damage } : found;
+}

@@ -1,0 +1,76 @@
+import * as z from 'zod/mini';
+import en from 'zod/v4/locales/en.js';
+import { shortHash } from '../core/hash';
+import { type MemoryRecord, RECORD_KINDS } from '../core/records';
+import { sanitize } from './sanitize';
+
+const LONGEST_TEXT = 200_000;
+const LONGEST_NAME = 500;
+
+const name = z.pipe(z.union([z.string().check(z.maxLength(LONGEST_NAME)), z.number()]), z.transform(String));
+const storable = z.pipe(
+  z.string().check(z.maxLength(LONGEST_TEXT)),
+  z.transform((text) => sanitize(text, LONGEST_TEXT)),
+);
+
+const lineSchema = z.object({
+  id: z.nullish(name),
+  session: z.nullish(name),
+  harness: z.nullish(name),
+  kind: z.enum(RECORD_KINDS),
+  time: z.nullish(
+    z.union(
+      [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
+      'must be ISO 8601, as in 2027-01-31T09:30:00Z',
+    ),
+  ),
+  text: storable,
+  branch: z.nullish(name),
+  subagent: z.nullish(name),
+  tool: z.nullish(
+    z.object({
+      name: storable,
+      action: z.enum(['shell', 'read', 'write', 'search', 'web', 'mcp', 'other']),
+      outcome: z.enum(['ok', 'failed', 'unknown']),
+      command: z.optional(storable),
+      files: z.optional(z.array(storable)),
+    }),
+  ),
+});
+
+const { localeError } = en();
+
+/** Reads a line of the export format. `contentId` is the id that the record gets when it brings none. */
+export function readImportedLine(line: string): { record: MemoryRecord; contentId: string } {
+  const parsed = lineSchema.safeParse(parseJson(line), { error: localeError });
+  if (!parsed.success) {
+    const { path = [], message } = parsed.error.issues[0] ?? {};
+    throw new Error([path.join('.'), message].filter(Boolean).join(': '));
+  }
+  const { id, kind, text, ...given } = parsed.data;
+  if (!text) throw new Error('text: there is nothing to store');
+  const [harness, session] = [given.harness || 'import', given.session ?? ''];
+  const time = given.time ? new Date(given.time).toISOString() : undefined;
+  const contentId = shortHash(id ?? '', harness, session, kind, time ?? '', text);
+  const record: MemoryRecord = {
+    id: id || contentId,
+    session,
+    harness,
+    kind,
+    time: time ?? new Date().toISOString(),
+    text,
+    branch: given.branch ?? undefined,
+    subagent: given.subagent ?? undefined,
+    tool: given.tool ?? undefined,
+  };
+  return { record, contentId };
+}
+
+function parseJson(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    // The parser's own message quotes the line, which is not yet redacted.
+    throw new Error('not valid JSON; each line must hold one whole record');
+  }
+}

@@ -1,0 +1,185 @@
+import {
+  closeSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { unlessMissing } from '../../core/errors';
+import { PRIVATE_FILE } from '../../core/privateFiles';
+import { COLUMN_NAMES, type ColumnName, type Columns, NO_POSTINGS, type OpenSegment, type Segment } from './segment';
+
+/**
+ * A database's search index, with a copy of its records so that a search never opens the database. It is a cache.
+ * The file is a line of JSON, padded to HEADER_BYTES, and then the sections that the line lists.
+ */
+interface Header {
+  readonly version: number;
+  readonly size: number;
+  /** Both files get this modification time, in seconds, so that a change to either one shows. */
+  readonly stamp: number;
+  readonly databaseBytes: number;
+  readonly indexBytes: number;
+  readonly sections: Record<SectionName, [offset: number, bytes: number]>;
+}
+
+type SectionName = ColumnName | 'labels' | 'termHashes' | 'termStarts' | 'postings' | 'lineStarts' | 'lines';
+
+/** Raise it when the layout, the columns or the terms change: older files are then rebuilt. */
+const INDEX_VERSION = 1;
+const HEADER_BYTES = 1024;
+
+export function writeIndexFile(file: string, segment: OpenSegment, database: string): void {
+  const terms = [...segment.index].map(([term, postings]) => ({ hash: hashOf(term), postings }));
+  terms.sort((a, b) => a.hash - b.hash);
+  const termStarts = startsOf(terms.map(({ postings }) => postings.length));
+  const postings = new Uint32Array(termStarts.at(-1) ?? 0);
+  for (const [at, term] of terms.entries()) postings.set(term.postings, termStarts[at]);
+
+  const contents = {
+    ...Object.fromEntries(COLUMN_NAMES.map((name) => [name, new Uint32Array(segment.columns[name])])),
+    labels: Buffer.from(JSON.stringify(segment.columns.labels)),
+    termHashes: Float64Array.from(terms, ({ hash }) => hash),
+    termStarts,
+    postings,
+    lineStarts: startsOf(segment.lines.map((line) => Buffer.byteLength(line) + 1)),
+    lines: Buffer.from(`${segment.lines.join('\n')}\n`),
+  };
+  const sections = {} as Header['sections'];
+  let indexBytes = HEADER_BYTES;
+  for (const [name, content] of Object.entries(contents)) {
+    sections[name as SectionName] = [indexBytes, content.byteLength];
+    indexBytes += content.byteLength;
+  }
+  // In the past, so that no later write can have it, and even, which is all that FAT can hold.
+  const stamp = Math.floor(Date.now() / 2000) * 2 - 2;
+  const databaseBytes = statSync(database).size;
+  const header: Header = { version: INDEX_VERSION, size: segment.size, stamp, databaseBytes, indexBytes, sections };
+
+  const descriptor = openSync(file, 'w', PRIVATE_FILE);
+  try {
+    writeFileSync(descriptor, JSON.stringify(header).padEnd(HEADER_BYTES));
+    for (const content of Object.values(contents)) writeFileSync(descriptor, content);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+  for (const path of [database, file]) utimesSync(path, stamp, stamp);
+}
+
+/** The lines that an index holds, current or not: the second source when its database is damaged. */
+export function salvageIndexFile(file: string): string[] {
+  const bytes = unlessMissing(() => readFileSync(file));
+  const [offset] = (bytes && parseHeader(bytes))?.sections.lines ?? [];
+  return bytes && offset ? bytes.toString('utf8', offset).split('\n') : [];
+}
+
+/** Keeps only the term dictionary in memory. Postings and text are read as needed, from the system's cache. */
+export class IndexFile implements Segment {
+  readonly hidden = new Set<number>();
+  private dictionary?: { hashes: Float64Array; starts: Uint32Array };
+
+  /** Undefined when the index is missing, of another version, or no longer matches its database. */
+  static open(file: string, database: string): IndexFile | undefined {
+    const descriptor = unlessMissing(() => openSync(file, 'r'));
+    if (descriptor === undefined) return undefined;
+    const header = parseHeader(Buffer.from(readAt(descriptor, 0, HEADER_BYTES)));
+    const [index, source] = [fstatSync(descriptor), statSync(database)];
+    const isUntouched = [index, source].every(({ mtimeMs }) => header && mtimeMs === header.stamp * 1000);
+    const isWhole = index.size === header?.indexBytes && source.size === header.databaseBytes;
+    if (header?.version === INDEX_VERSION && isUntouched && isWhole) return new IndexFile(descriptor, header);
+    closeSync(descriptor);
+    return undefined;
+  }
+
+  private constructor(
+    private readonly descriptor: number,
+    private readonly header: Header,
+  ) {}
+
+  get size(): number {
+    return this.header.size;
+  }
+
+  /** In bytes. */
+  get bulk(): number {
+    return this.header.sections.lines[1];
+  }
+
+  /** Read afresh each time, since the catalog keeps its own copy. */
+  get columns(): Columns {
+    const numbers = Object.fromEntries(COLUMN_NAMES.map((name) => [name, new Uint32Array(this.read(name))]));
+    return { ...numbers, labels: JSON.parse(Buffer.from(this.read('labels')).toString()) } as Columns;
+  }
+
+  postings(term: string): Uint32Array {
+    this.dictionary ??= {
+      hashes: new Float64Array(this.read('termHashes')),
+      starts: new Uint32Array(this.read('termStarts')),
+    };
+    const at = indexInSorted(this.dictionary.hashes, hashOf(term));
+    if (at < 0) return NO_POSTINGS;
+    const [start = 0, end = 0] = this.dictionary.starts.subarray(at, at + 2);
+    return new Uint32Array(this.read('postings', start * 4, (end - start) * 4));
+  }
+
+  line(row: number): string {
+    const [start = 0, end = 0] = new Uint32Array(this.read('lineStarts', row * 4, 8));
+    return Buffer.from(this.read('lines', start, end - start - 1)).toString();
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+
+  private read(section: SectionName, from = 0, bytes: number = this.header.sections[section][1]): ArrayBuffer {
+    return readAt(this.descriptor, this.header.sections[section][0] + from, bytes);
+  }
+}
+
+function parseHeader(bytes: Buffer): Header | undefined {
+  try {
+    const header: Header = JSON.parse(bytes.toString('utf8', 0, HEADER_BYTES));
+    return header.sections && header;
+  } catch {
+    return undefined;
+  }
+}
+
+function readAt(descriptor: number, position: number, bytes: number): ArrayBuffer {
+  const target = new Uint8Array(bytes);
+  readSync(descriptor, target, 0, bytes, position);
+  return target.buffer;
+}
+
+/** Running totals, from 0 up to and including the sum. */
+function startsOf(lengths: number[]): Uint32Array {
+  const starts = new Uint32Array(lengths.length + 1);
+  for (const [at, length] of lengths.entries()) starts[at + 1] = (starts[at] as number) + length;
+  return starts;
+}
+
+/** 53 bits from two multiplicative hashes: wide enough to stand in for the term, which is then not stored. */
+function hashOf(term: string): number {
+  let [high, low] = [0x811c9dc5, 0x1b873593];
+  for (let at = 0; at < term.length; at++) {
+    const code = term.charCodeAt(at);
+    high = Math.imul(high ^ code ^ (high >>> 15), 0x85ebca6b);
+    low = Math.imul(low ^ code ^ (low >>> 13), 0xc2b2ae35);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
+function indexInSorted(sorted: Float64Array, wanted: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === wanted ? low : -1;
+}
