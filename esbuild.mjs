@@ -31,13 +31,27 @@ await Promise.all([
     outExtension: { '.js': '.mjs' },
     format: 'esm',
     splitting: true,
+    // What bundled CommonJS libraries expect to find.
     banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url),__dirname='',__filename='';",
     },
   }),
 ]);
 
 copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', `${runtime}/sql-wasm.wasm`);
+
+const schema = await build({
+  ...common,
+  stdin: {
+    contents: `import { toJSONSchema } from 'zod/mini'; import { settingsSchema } from './src/core/settings';
+      export default { ...toJSONSchema(settingsSchema, { target: 'draft-7' }), allowTrailingCommas: true };`,
+    resolveDir: '.',
+  },
+  format: 'esm',
+  write: false,
+});
+const generated = await import(`data:text/javascript,${encodeURIComponent(schema.outputFiles[0].text)}`);
+writeFileSync('dist/settings.schema.json', JSON.stringify(generated.default, null, 2));
 
 // Tells two builds of one version apart when the runtime is copied into the hub's folder.
 const hash = createHash('sha256');

@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf } from '../core/errors';
+import { hasCode, messageOf } from '../core/errors';
 import { VERSION } from '../core/product';
+import { addHubCommands } from './hubCommands';
+import { addMemoryCommands } from './memoryCommands';
 import { addWiringCommands } from './wiringCommands';
 
 const BAD_USAGE = 2;
@@ -10,7 +12,13 @@ const program = new Command('harness-hub')
   .description('One memory and one AGENTS.md under every AI coding assistant you use.')
   .version(VERSION)
   .exitOverride();
+program.commandsGroup('Wiring:');
 addWiringCommands(program);
+addMemoryCommands(program);
+addHubCommands(program);
+
+// As in `harness-hub export | head`.
+process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
 
 try {
   await program.parseAsync();

@@ -1,1 +1,62 @@
-export {};
+// The hook's slow path: used when the Perl pipe is missing or has failed, and always on Windows.
+import { randomUUID } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import { messageOf } from '../core/errors';
+import { openLog } from '../core/log';
+import { thisMachine } from '../core/machine';
+import { hubPaths } from '../core/paths';
+import { VERSION } from '../core/product';
+import { HubClient } from '../hookServer/client';
+import { MAX_BODY_BYTES, type Request, readRequests } from '../hookServer/wire';
+import { FORWARDED_VARIABLES, HANDED_OVER, PATIENCE_SECONDS } from './hookHeader';
+
+const machine = thisMachine();
+const [mode] = process.argv.slice(2);
+
+try {
+  const wasHandedOver = mode === HANDED_OVER.retry || mode === HANDED_OVER.spool;
+  const request = await (wasHandedOver
+    ? new Promise<Request>((got) => readRequests(process.stdin, got))
+    : ownRequest());
+  process.stdout.write(await replyTo(request), () => process.exit(0));
+} catch (error) {
+  openLog(hubPaths(machine), 'hook')(messageOf(error));
+  // The command in the harness's config turns this into the neutral reply.
+  process.exit(1);
+}
+
+async function replyTo(request: Request): Promise<string> {
+  if (mode !== HANDED_OVER.spool) {
+    const client = new HubClient(machine, fileURLToPath(new URL('.', import.meta.url)));
+    const answer = await client.deliver(request, PATIENCE_SECONDS * 1000);
+    if (answer.kind === 'ok') return answer.text;
+  }
+  const { answerWithoutHub } = await import('../hookServer/withoutHub');
+  return answerWithoutHub(machine, request);
+}
+
+/** The request that the pipe would have made. */
+async function ownRequest(): Promise<Request> {
+  const [harness, event, ...flags] = process.argv.slice(2);
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  await new Promise((done) => {
+    setTimeout(done, PATIENCE_SECONDS * 1000);
+    process.stdin.on('end', done).on('data', (chunk: Buffer) => {
+      if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
+      bytes += chunk.length;
+    });
+  });
+  const header = {
+    id: randomUUID(),
+    version: VERSION,
+    harness,
+    event,
+    flags: flags.join(' '),
+    parent: `${process.ppid}`,
+    cwd: process.cwd(),
+    cut: bytes > MAX_BODY_BYTES ? '1' : '0',
+    ...Object.fromEntries(FORWARDED_VARIABLES.map((name) => [`env.${name}`, process.env[name]])),
+  };
+  return { header, body: Buffer.concat(chunks, Math.min(bytes, MAX_BODY_BYTES)) };
+}

@@ -1,0 +1,63 @@
+import { isAbsolute } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { textOf } from '../connectors/dialect';
+import { findHarness } from '../connectors/registry';
+import type { HubEvent, ToolCall } from '../core/events';
+import { MCP_SERVER_NAME } from '../core/product';
+import type { Caller } from './api';
+
+/** Who is calling, and from which folder. */
+export interface Origin {
+  readonly folder: string;
+  readonly harness: string;
+  readonly session: string;
+  /** The caller's HARNESS_HUB_DISABLE. */
+  readonly disable?: string;
+}
+
+type McpCaller = Extract<Caller, { kind: 'mcp' }>;
+type Announcement = Origin & { readonly call: ToolCall & { kind: 'mcp' }; readonly at: number };
+
+const REMEMBERED_CALLS = 200;
+/** A call with no id is matched by its arguments, which is only safe while the hook is fresh. */
+const FRESH_MS = 120_000;
+
+/** Finds the project behind each MCP call, since one server may serve sessions in several. It never guesses. */
+export class Callers {
+  private readonly announced: Announcement[] = [];
+
+  /** Notes a pre-tool hook that announces a call to one of our tools. */
+  observe(event: HubEvent, disable: string | undefined): void {
+    if (event.kind !== 'before-tool' || event.tool.kind !== 'mcp' || event.tool.server !== MCP_SERVER_NAME) return;
+    const { cwd: folder, harness, session, tool: call } = event;
+    this.announced.push({ folder, harness, session, disable, call, at: performance.now() });
+    if (this.announced.length > REMEMBERED_CALLS) this.announced.shift();
+  }
+
+  originOf(caller: Caller): Origin {
+    if (caller.kind === 'user') return { folder: caller.folder, harness: 'user', session: '' };
+
+    const rules = findHarness(caller.harness ?? '')?.mcpCaller ?? { serverRunsInProject: caller.harness === undefined };
+    const { session, callId, folder: declared } = rules.fromMeta?.(caller.meta) ?? {};
+    const hook = this.hookFor(caller, session, callId);
+    const serverFolder = rules.serverRunsInProject ? caller.serverFolder : undefined;
+    const folder = declared || hook?.folder || serverFolder || textOf(caller.input.project);
+    if (!isAbsolute(folder)) {
+      throw new Error('Cannot tell which project this is. Call again with `project` set to its absolute path.');
+    }
+    const harness = hook?.harness ?? caller.harness ?? 'mcp';
+    return { folder, harness, session: session || hook?.session || '', disable: hook?.disable ?? caller.disable };
+  }
+
+  private hookFor(caller: McpCaller, session?: string, callId?: string): Origin | undefined {
+    const matches = this.announced.filter(({ call, at, ...from }) => {
+      if (from.harness !== caller.harness || (session && from.session !== session)) return false;
+      if (callId && call.callId === callId) return true;
+      const isFresh = performance.now() - at < FRESH_MS;
+      return isFresh && call.tool === caller.tool && isDeepStrictEqual(call.input, caller.input);
+    });
+    const byId = matches.filter(({ call }) => callId && call.callId === callId);
+    const candidates = byId.length > 0 ? byId : matches;
+    return new Set(candidates.map(({ folder }) => folder)).size === 1 ? candidates.at(-1) : undefined;
+  }
+}

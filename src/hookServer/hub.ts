@@ -1,0 +1,96 @@
+import { messageOf } from '../core/errors';
+import { markSeen } from '../core/lastSeen';
+import type { Log } from '../core/log';
+import type { Machine } from '../core/machine';
+import { type HubPaths, hubPaths } from '../core/paths';
+import { projectOf } from '../core/project';
+import { SettingsFile } from '../core/settingsFile';
+import { Memory, type Visitor } from '../memory/memory';
+import type { Caller, Method, Params, Result } from './api';
+import { Callers } from './callers';
+import { readHook } from './hookRequest';
+import type { Request } from './wire';
+
+type FeatureMethod = Exclude<Method, 'status' | 'stop' | 'outlive'>;
+type Handlers = { [M in FeatureMethod]: (params: Params<M>, requestId: string) => Promise<Result<M>> };
+
+const MARK_SEEN_EVERY_MS = 1000;
+
+/** Routes hooks and calls to the features. It knows nothing of sockets or of who owns it. */
+export class Hub {
+  private readonly paths: HubPaths;
+  private readonly settings: SettingsFile;
+  private readonly memory: Memory;
+  private readonly callers = new Callers();
+  private readonly seenAt = new Map<string, number>();
+
+  private readonly handlers: Handlers = {
+    search: ({ caller, query, limit }) => this.memory.search(this.visitor(caller), query, limit),
+    get: ({ caller, ids }) => this.memory.get(this.visitor(caller), ids),
+    remember: ({ caller, text }, requestId) => this.memory.remember(this.visitor(caller), text, requestId),
+    forget: ({ caller, ids }) => this.memory.forget(this.visitor(caller), ids),
+    import: ({ caller, lines }) => this.memory.import(this.visitor(caller), lines),
+    export: ({ caller, after }) => this.memory.export(this.visitor(caller), after),
+  };
+
+  constructor(
+    machine: Machine,
+    private readonly log: Log,
+  ) {
+    this.paths = hubPaths(machine);
+    this.settings = new SettingsFile(machine);
+    this.memory = new Memory(this.paths, log);
+  }
+
+  /** Throws when the event could not be stored, which makes the launcher spool it. */
+  answerHook(request: Request): string {
+    if (request.header['env.HARNESS_HUB_PROBE'] === '1') return 'harness-hub ok';
+    const { harness, event, env, reply } = readHook(request);
+    this.markSeen(harness);
+    if (!event) return reply({});
+    this.callers.observe(event, env.HARNESS_HUB_DISABLE);
+    const project = projectOf(event.cwd);
+    const settings = this.settings.inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
+    return reply(settings.memory.enabled ? this.memory.handle(event, project) : {});
+  }
+
+  answerCall(method: string, { header, body }: Request): Promise<unknown> {
+    if (!Object.hasOwn(this.handlers, method)) throw new Error(`The hub has no call named ${method}.`);
+    return this.handlers[method as FeatureMethod](JSON.parse(body.toString()), header.id ?? '');
+  }
+
+  /** Background work, a little at a time. */
+  upkeep(): void {
+    this.memory.upkeep();
+  }
+
+  /** Brings the files into their resting state. Requests are still served meanwhile. */
+  tidy(): Promise<void> {
+    return this.memory.tidy();
+  }
+
+  close(): Promise<void> {
+    return this.memory.close();
+  }
+
+  private visitor(caller: Caller): Visitor {
+    const { folder, harness, session, disable } = this.callers.originOf(caller);
+    const project = projectOf(folder);
+    // A person can still search, export and forget what was stored before they turned memory off.
+    if (caller.kind === 'mcp' && !this.settings.inForce(folder, project, disable).memory.enabled) {
+      throw new Error('The user has turned memory off here.');
+    }
+    return { project, harness, session };
+  }
+
+  private markSeen(harness: string): void {
+    const now = performance.now();
+    if (now - (this.seenAt.get(harness) ?? -Infinity) < MARK_SEEN_EVERY_MS) return;
+    this.seenAt.set(harness, now);
+    try {
+      markSeen(this.paths, harness);
+    } catch (error) {
+      this.log(`Cannot note that ${harness} is working: ${messageOf(error)}`);
+    }
+  }
+}
