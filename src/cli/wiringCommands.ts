@@ -1,3 +1,30 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
+import { HARNESSES } from '../connectors/registry';
 
-export function addWiringCommands(_program: Command): void {}
+export function addWiringCommands(program: Command): void {
+  const ids = HARNESSES.map(({ id }) => id);
+  const reporting = (name: string, description: string): Command =>
+    program.command(name).description(description).option('--json', 'print JSON');
+  const changing = (name: string, description: string): Command =>
+    reporting(name, description).option('--dry-run', 'show the changes as a diff, and make none');
+
+  changing('setup', 'connect every detected harness').action(async (options) =>
+    (await import('./commands/connect')).setup(options),
+  );
+  changing('connect', 'connect, repair or update harnesses')
+    .addArgument(new Argument('<id...>', 'the harnesses').choices(ids))
+    .action(async (chosen, options) => (await import('./commands/connect')).connect(chosen, options));
+  changing('uninstall', 'remove our entries from harnesses; the memory stays')
+    .addArgument(new Argument('[id...]', 'the harnesses, or none for all').choices(ids))
+    .action(async (chosen, options) => (await import('./commands/connect')).uninstall(chosen, options));
+  changing('sync', "copy this project's AGENTS.md to the connected harnesses that would miss it")
+    .option('--force', 'overwrite a copy that was edited')
+    .option('--stop', 'remove the copies and stop syncing this project')
+    .action(async (options) => (await import('./commands/sync')).sync(options));
+  reporting('status', 'show the hub and each harness').action(async (options) =>
+    (await import('./commands/status')).status(options),
+  );
+  reporting('doctor', 'run the connected hooks, and say what is wrong and how to mend it').action(async (options) =>
+    (await import('./commands/doctor')).doctor(options),
+  );
+}

@@ -16,6 +16,10 @@ export interface HarnessStatus {
   readonly updateAvailable: boolean;
   /** Set while the harness will not run our hooks until the user approves them; says how to. */
   readonly pendingTrust?: string;
+  /** Set while a setting of the harness keeps our hooks from running; says which. */
+  readonly switchedOff?: string;
+  /** The user disconnected it, so nothing should offer to connect it unasked. */
+  readonly uninstalledByUser?: boolean;
   /** Why it is `unreadable`. */
   readonly error?: { readonly file: string; readonly line: number; readonly message: string };
 }
@@ -27,6 +31,8 @@ export interface EntryStatus {
   readonly file: string;
   /** 1-based. */
   readonly line: number;
+  /** For a hook, the shell command that the config holds. */
+  readonly command?: string;
 }
 
 /** What it takes to bring the disk to the wanted state. With no changes, it is there already. */
@@ -51,4 +57,6 @@ export interface InstructionStatus {
   /** `native`: the harness sees AGENTS.md without us. `drifted`: someone edited inside our block. */
   readonly state: 'native' | 'synced' | 'stale' | 'drifted';
   readonly line: number;
+  /** Why a `stale` or `drifted` file cannot be brought up to date, such as its being a link or read-only. */
+  readonly obstacle?: string;
 }

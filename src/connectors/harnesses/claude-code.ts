@@ -2,6 +2,8 @@ import { textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { read, search, shell, web, write } from '../dialects/tools';
 import type { Harness } from '../harness';
+import { allowRules, type ConfigFile, hooks, server, skill } from '../parts';
+import type { Site } from '../site';
 
 export const claudeCode: Harness = {
   id: 'claude-code',
@@ -40,4 +42,41 @@ export const claudeCode: Harness = {
     serverRunsInProject: true,
     fromMeta: (meta) => ({ callId: textOf(meta['claudecode/toolUseId']) }),
   },
+  wiring: {
+    movedBy: ['CLAUDE_CONFIG_DIR'],
+    root: (host) => host.moved.CLAUDE_CONFIG_DIR ?? host.inHome('.claude'),
+    parts: (site) => [
+      hooks(site, settings(site), {
+        grouped: true,
+        // On Windows it would pick Git Bash or PowerShell by what is installed, and no command suits both.
+        handler: ({ command, seconds }) => ({
+          type: 'command',
+          command,
+          timeout: seconds,
+          ...(site.platform === 'win32' && { shell: 'powershell' }),
+        }),
+      }),
+      ...allowRules(settings(site), ['permissions', 'allow'], (tool) => `mcp__hub__${tool}`),
+      server(state(site), ['mcpServers'], { type: 'stdio', ...site.server }),
+      ...skill(site, site.inRoot('skills')),
+    ],
+    review: (site) =>
+      site.read(settings(site), 'disableAllHooks') === true
+        ? { switchedOff: `"disableAllHooks" in ${settings(site).path} turns every hook off. Remove it.` }
+        : {},
+  },
+  instructions: {
+    readsAgentsFile: 'as-fallback',
+    files: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'],
+    imports: true,
+  },
 };
+
+function settings(site: Site): ConfigFile {
+  return { path: site.inRoot('settings.json'), format: 'json' };
+}
+
+/** This file lies beside the default root, but inside a moved one. */
+function state(site: Site): ConfigFile {
+  return { path: (site.moved.CLAUDE_CONFIG_DIR ? site.inRoot : site.inHome)('.claude.json'), format: 'json' };
+}

@@ -1,7 +1,11 @@
+import { createHash } from 'node:crypto';
+import { plural } from '../../core/text';
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { patch, shell } from '../dialects/tools';
-import type { Harness } from '../harness';
+import type { Harness, InstalledHook, Review } from '../harness';
+import { type ConfigFile, hooks, server, skill } from '../parts';
+import type { Site } from '../site';
 
 export const codex: Harness = {
   id: 'codex',
@@ -38,4 +42,57 @@ export const codex: Harness = {
       };
     },
   },
+  wiring: {
+    movedBy: ['CODEX_HOME'],
+    root: (host) => host.moved.CODEX_HOME ?? host.inHome('.codex'),
+    parts: (site) => [
+      hooks(site, { path: site.inRoot('hooks.json'), format: 'json' }, { grouped: true }),
+      // Tools that only read need no approval. Codex itself writes the user's "always allow" under `tools`.
+      server(
+        config(site),
+        ['mcp_servers'],
+        { ...site.server, tools: { memory_store: { approval_mode: 'approve' } } },
+        { adjustable: ['tools'], allows: ['memory_store'] },
+      ),
+      ...skill(site, site.inHome('.agents', 'skills')),
+    ],
+    review,
+    whenHooksMove: 'Codex trusts a hook by its position, so approve it again with /hooks.',
+  },
+  instructions: { readsAgentsFile: 'unless-overridden', override: 'AGENTS.override.md' },
 };
+
+function config(site: Site): ConfigFile {
+  return { path: site.inRoot('config.toml'), format: 'toml' };
+}
+
+function review(site: Site, installed: readonly InstalledHook[]): Review {
+  const untrusted = installed.filter((hook) => stateOf(site, hook).trusted_hash !== trustHash(hook));
+  const disabled = installed.filter((hook) => stateOf(site, hook).enabled === false).map((hook) => hook.event);
+  const someOff = `Turned off in Codex: ${disabled.join(', ')}. Turn on again with /hooks.`;
+  const allOff = `"hooks = false" under [features] in ${config(site).path} turns every hook off. Remove it.`;
+  return {
+    ...(untrusted.length > 0 && {
+      pendingTrust: `Codex skips ${plural(untrusted.length, 'hook')} until you approve. Start codex and trust them, or run /hooks in it.`,
+    }),
+    ...(disabled.length > 0 && { switchedOff: someOff }),
+    ...(site.read(config(site), 'features', 'hooks') === false && { switchedOff: allOff }),
+  };
+}
+
+/** What Codex has recorded about a hook. It resolves links in the root only when CODEX_HOME names it. */
+function stateOf(site: Site, { event, position }: InstalledHook): Readonly<Record<string, unknown>> {
+  const file = site.moved.CODEX_HOME ? site.inRealRoot('hooks.json') : site.inRoot('hooks.json');
+  return objectOf(site.read(config(site), 'hooks', 'state', [file, snakeCase(event), ...position].join(':')));
+}
+
+/** Codex hashes the hook as compact JSON, with sorted keys and its defaults filled in. */
+function trustHash({ event, handler }: InstalledHook): string {
+  const { async = false, command, timeout = 600, type } = handler;
+  const hashed = { event_name: snakeCase(event), hooks: [{ async, command, timeout: Number(timeout), type }] };
+  return `sha256:${createHash('sha256').update(JSON.stringify(hashed)).digest('hex')}`;
+}
+
+function snakeCase(event: string): string {
+  return event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+}

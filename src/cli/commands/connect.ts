@@ -1,0 +1,79 @@
+import { ConfigError, orConfigError } from '../../connectors/configError';
+import { Connectors } from '../../connectors/connectors';
+import { HARNESSES } from '../../connectors/registry';
+import type { HarnessStatus, Plan } from '../../connectors/report';
+import { thisMachine } from '../../core/machine';
+import { oneLine } from '../../core/text';
+import { installRuntime } from '../../shims/install';
+import { thisRuntimeFolder } from '../runtimeFolder';
+import { type ChangeOptions, planAsData, printPlan } from './plans';
+
+/** A refusal stops only its own harness. */
+type Outcomes = ReadonlyMap<string, Plan | ConfigError>;
+
+interface Wording {
+  readonly done: string;
+  readonly planned: string;
+  readonly unchanged: string;
+}
+
+const CONNECTING = { done: 'connected', planned: 'connecting would change', unchanged: 'already connected' };
+const UNINSTALLING = { done: 'disconnected', planned: 'uninstalling would change', unchanged: 'nothing to remove' };
+
+export function setup(options: ChangeOptions): void {
+  const detected = new Connectors(thisMachine()).statuses().filter(({ state }) => state !== 'absent');
+  if (detected.length === 0 && !options.json) {
+    console.log(
+      `No harness was detected. Start one once, then try again: ${HARNESSES.map(({ name }) => name).join(', ')}.`,
+    );
+  }
+  connect(
+    detected.map(({ id }) => id),
+    options,
+  );
+}
+
+export function connect(ids: readonly string[], options: ChangeOptions): void {
+  const machine = thisMachine();
+  const connectors = new Connectors(machine);
+  let outcomes = each(ids, (id) => connectors.planConnect(id));
+  if (!options.dryRun && [...outcomes.values()].some((outcome) => !(outcome instanceof ConfigError))) {
+    installRuntime(machine, { folder: thisRuntimeFolder(), host: 'cli' });
+    outcomes = each(ids, (id) => connectors.connect(id));
+  }
+  report(outcomes, connectors.statuses(), CONNECTING, options);
+}
+
+export function uninstall(chosen: readonly string[], options: ChangeOptions): void {
+  const connectors = new Connectors(thisMachine());
+  const ids = chosen.length > 0 ? chosen : HARNESSES.map(({ id }) => id);
+  const outcomes = each(ids, (id) =>
+    options.dryRun ? connectors.planUninstall(id, ids.slice(0, ids.indexOf(id))) : connectors.uninstall(id),
+  );
+  report(outcomes, connectors.statuses(), UNINSTALLING, options);
+}
+
+function each(ids: readonly string[], act: (id: string) => Plan): Outcomes {
+  return new Map([...new Set(ids)].map((id) => [id, orConfigError(() => act(id))]));
+}
+
+function report(outcomes: Outcomes, statuses: HarnessStatus[], wording: Wording, options: ChangeOptions): void {
+  const data: object[] = [];
+  for (const { id, name, state, pendingTrust, switchedOff } of statuses) {
+    const outcome = outcomes.get(id);
+    if (!outcome) continue;
+    if (outcome instanceof ConfigError) {
+      const { file, line, message } = outcome;
+      console.error(`harness-hub: ${name} was left untouched. ${oneLine(message)}`);
+      process.exitCode = 1;
+      data.push({ id, state, error: { file, line, message } });
+      continue;
+    }
+    const stepsLeft = wording === CONNECTING ? [pendingTrust, switchedOff].flatMap((step) => step ?? []) : [];
+    const plan = { ...outcome, notes: [...outcome.notes, ...stepsLeft] };
+    const changed = options.dryRun ? wording.planned : wording.done;
+    if (options.json) data.push({ id, state, ...planAsData(plan) });
+    else printPlan(`${name}: ${plan.changes.length > 0 ? changed : wording.unchanged}`, plan, options);
+  }
+  if (options.json) console.log(JSON.stringify({ dryRun: options.dryRun ?? false, harnesses: data }));
+}

@@ -1,0 +1,41 @@
+import { Connectors } from '../../connectors/connectors';
+import type { HarnessStatus } from '../../connectors/report';
+import { thisMachine } from '../../core/machine';
+import { hubPaths } from '../../core/paths';
+import { openProblems } from '../../core/problems';
+import { age, oneLine } from '../../core/text';
+import { HubClient } from '../../hookServer/client';
+import { thisRuntimeFolder } from '../runtimeFolder';
+
+export async function status({ json }: { json?: boolean }): Promise<void> {
+  const machine = thisMachine();
+  const running = await new HubClient(machine, thisRuntimeFolder()).running();
+  const harnesses = new Connectors(machine).statuses();
+  const problems = openProblems(hubPaths(machine));
+  if (json) {
+    const hub = { running: running !== undefined, pid: null, host: null, ...running };
+    console.log(JSON.stringify({ hub, harnesses, problems }));
+    return;
+  }
+  console.log(
+    running ? `Hub: running (${running.host}, pid ${running.pid})` : 'Hub: not running; it starts when needed',
+  );
+  for (const harness of harnesses) {
+    console.log(`${harness.name} (${harness.id}): ${standingOf(harness)}`);
+    for (const trouble of troublesOf(harness)) console.log(`  ${oneLine(trouble)}`);
+  }
+  for (const { message } of problems) console.log(`Problem: ${oneLine(message)}`);
+}
+
+/** What keeps a harness from working, each with its remedy. */
+export function troublesOf({ id, error, drift, pendingTrust, switchedOff }: HarnessStatus): string[] {
+  const repair = drift.length > 0 ? `${drift.join(' ')} Repair with \`harness-hub connect ${id}\`.` : undefined;
+  return [error?.message, repair, switchedOff, pendingTrust].flatMap((trouble) => trouble ?? []);
+}
+
+export function standingOf({ id, state, lastEvent, updateAvailable }: HarnessStatus): string {
+  if (state === 'detected') return `detected, not connected; connect with \`harness-hub connect ${id}\``;
+  if (state !== 'connected') return state;
+  const seen = lastEvent ? `a hook last fired ${age(lastEvent)}` : 'no hook has fired yet';
+  return `connected, ${seen}${updateAvailable ? `; update with \`harness-hub connect ${id}\`` : ''}`;
+}

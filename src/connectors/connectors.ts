@@ -1,0 +1,179 @@
+import { join } from 'node:path';
+import type { Machine } from '../core/machine';
+import { hubPaths } from '../core/paths';
+import { ConfigError, orConfigError } from './configError';
+import { Disk, type FileSystem, realFiles } from './disk/disk';
+import { ChangedMeanwhile } from './disk/save';
+import { Turns } from './disk/turns';
+import type { Harness } from './harness';
+import { ProjectInstructions } from './instructions/projectInstructions';
+import { pathOf } from './parts';
+import { draftConnect, draftUninstall } from './planning/connection';
+import { Draft } from './planning/draft';
+import { HARNESSES } from './registry';
+import type { HarnessStatus, InstructionStatus, Plan } from './report';
+import { allSitesOf } from './site';
+import { statusOf } from './status';
+
+interface SyncOptions {
+  readonly overwriteDrift?: boolean;
+}
+
+type Drafting = (draft: Draft) => void;
+
+const ATTEMPTS = 5;
+
+/** The front ends' one way to harnesses' files. Every call reads the disk afresh; a refusal is a ConfigError. */
+export class Connectors {
+  private readonly disk: Disk;
+  private readonly turns: Turns;
+
+  constructor(
+    private readonly machine: Machine,
+    files: FileSystem = realFiles,
+    private readonly harnesses: readonly Harness[] = HARNESSES,
+  ) {
+    this.disk = new Disk(files);
+    this.turns = new Turns(files, join(hubPaths(machine).state, 'turns'));
+  }
+
+  /** Every registered harness. A bad config makes one `unreadable`, and never throws. */
+  statuses(): HarnessStatus[] {
+    this.turns.letOthersFinish();
+    const draft = this.draft();
+    return this.harnesses.map((harness) => statusOf(draft, harness));
+  }
+
+  planConnect(id: string): Plan {
+    return this.draft(this.connecting(id)).plan();
+  }
+
+  /** What harnesses share goes with the last of them, so the plan depends on those that are uninstalled `earlier`. */
+  planUninstall(id: string, earlier: readonly string[] = []): Plan {
+    const draft = this.draft();
+    for (const other of earlier) delete draft.manifest.connections[other];
+    this.uninstalling(id)(draft);
+    return draft.plan();
+  }
+
+  /** Also repairs and updates. */
+  connect(id: string): Plan {
+    return this.apply('adding', this.connecting(id));
+  }
+
+  /** Also removes its copies of AGENTS.md from every synced project. */
+  uninstall(id: string): Plan {
+    return this.apply('removing', this.uninstalling(id));
+  }
+
+  /** The files, links and roots whose change can alter a status. Some may not exist. */
+  watchedPaths(): string[] {
+    const draft = this.draft();
+    const paths = this.harnesses.flatMap((harness) =>
+      allSitesOf(draft, harness).flatMap((site) => {
+        const files = orConfigError(() =>
+          harness.wiring.parts(site).flatMap((part) => {
+            const path = pathOf(part);
+            return part.kind === 'skill' ? path : [path, this.disk.resolve(path)];
+          }),
+        );
+        return [site.root, ...(files instanceof ConfigError ? [files.file] : files)];
+      }),
+    );
+    return [...new Set([draft.manifestFile, ...paths])];
+  }
+
+  /** For each connected harness. Empty when the project has neither an AGENTS.md nor a copy of one. */
+  instructions(projectRoot: string): InstructionStatus[] {
+    const draft = this.draft();
+    const project = new ProjectInstructions(draft, projectRoot);
+    return this.connected(draft).flatMap((harness) => project.statuses(harness));
+  }
+
+  planSync(projectRoot: string, options?: SyncOptions): Plan {
+    return this.draft(this.syncing(projectRoot, options)).plan();
+  }
+
+  /** Also remembers that the project is synced. An edited block is left, with a note, unless told otherwise. */
+  sync(projectRoot: string, options?: SyncOptions): Plan {
+    return this.apply('adding', this.syncing(projectRoot, options));
+  }
+
+  isSynced(projectRoot: string): boolean {
+    return new ProjectInstructions(this.draft(), projectRoot).isSynced;
+  }
+
+  planStopSync(projectRoot: string): Plan {
+    return this.draft(this.unsyncing(projectRoot)).plan();
+  }
+
+  /** Removes the blocks and forgets the project. */
+  stopSync(projectRoot: string): Plan {
+    return this.apply('removing', this.unsyncing(projectRoot));
+  }
+
+  private connecting(id: string): Drafting {
+    return (draft) => draftConnect(draft, this.harness(id));
+  }
+
+  private uninstalling(id: string): Drafting {
+    return (draft) => {
+      const harness = this.harness(id);
+      draftUninstall(draft, harness);
+      const others = this.connected(draft).filter((other) => other !== harness);
+      for (const root of Object.keys(draft.manifest.projects)) {
+        new ProjectInstructions(draft, root).removeBlocks([harness], others);
+      }
+    };
+  }
+
+  private syncing(projectRoot: string, options?: SyncOptions): Drafting {
+    return (draft) =>
+      new ProjectInstructions(draft, projectRoot).sync(this.connected(draft), options?.overwriteDrift ?? false);
+  }
+
+  private unsyncing(projectRoot: string): Drafting {
+    return (draft) => {
+      const project = new ProjectInstructions(draft, projectRoot);
+      project.removeBlocks(this.harnesses, []);
+      project.forget();
+    };
+  }
+
+  private connected(draft: Draft): Harness[] {
+    return this.harnesses.filter(
+      (harness) => draft.manifest.connections[harness.id]?.length || statusOf(draft, harness).state === 'connected',
+    );
+  }
+
+  private harness(id: string): Harness {
+    const harness = this.harnesses.find((known) => known.id === id);
+    if (!harness) throw new Error(`There is no harness "${id}".`);
+    return harness;
+  }
+
+  private draft(drafting?: Drafting): Draft {
+    const draft = new Draft(this.machine, this.disk);
+    drafting?.(draft);
+    return draft;
+  }
+
+  private apply(direction: 'adding' | 'removing', drafting: Drafting): Plan {
+    // Taking a turn writes to the hub's folder, which neither a refusal nor a rerun should.
+    const preview = this.draft(drafting);
+    const previewed = preview.plan();
+    if (preview.isUnchanged) return previewed;
+    return this.turns.take(() => {
+      for (let attempt = 1; ; attempt++) {
+        const draft = this.draft(drafting);
+        const plan = draft.plan();
+        try {
+          draft.save(direction);
+          return plan;
+        } catch (error) {
+          if (!(error instanceof ChangedMeanwhile) || attempt === ATTEMPTS) throw error;
+        }
+      }
+    });
+  }
+}

@@ -1,0 +1,121 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { hasCode, messageOf, unlessMissing } from '../../core/errors';
+import { ConfigError } from '../configError';
+
+export type FileSystem = Pick<
+  typeof fs,
+  | 'accessSync'
+  | 'chmodSync'
+  | 'chownSync'
+  | 'existsSync'
+  | 'lstatSync'
+  | 'mkdirSync'
+  | 'readdirSync'
+  | 'readFileSync'
+  | 'readlinkSync'
+  | 'realpathSync'
+  | 'renameSync'
+  | 'rmdirSync'
+  | 'rmSync'
+  | 'statSync'
+  | 'symlinkSync'
+  | 'unlinkSync'
+  | 'writeFileSync'
+>;
+
+export const realFiles: FileSystem = fs;
+
+const LARGEST_FILE_MB = 64;
+
+/** Reads other people's files, and says plainly why one will not do. */
+export class Disk {
+  constructor(readonly files: FileSystem) {}
+
+  exists(path: string): boolean {
+    return this.files.existsSync(path);
+  }
+
+  /** Whether anything has this name, if only a link to nothing. */
+  isTaken(path: string): boolean {
+    return this.explained(path, () => this.files.lstatSync(path)) !== undefined;
+  }
+
+  /** Where a write to `path` lands: every link is followed, even one whose target does not exist yet. */
+  resolve(path: string): string {
+    const real = this.explained(path, () => this.files.realpathSync(path));
+    if (real !== undefined || dirname(path) === path) return real ?? path;
+    const place = this.placeOf(path);
+    const target = this.linkTarget(place);
+    return target === undefined ? place : this.resolve(resolve(dirname(place), target));
+  }
+
+  /** Like `resolve`, but a link at the end of the path is not followed. */
+  placeOf(path: string): string {
+    return join(this.resolve(dirname(path)), basename(path));
+  }
+
+  linkTarget(path: string): string | undefined {
+    return this.explained(path, () =>
+      this.files.lstatSync(path).isSymbolicLink() ? this.files.readlinkSync(path) : undefined,
+    );
+  }
+
+  /** The text with its BOM, if it has one, or undefined when there is no such file. */
+  read(path: string): string | undefined {
+    const stats = this.explained(path, () => this.files.statSync(path));
+    if (!stats) return undefined;
+    if (!stats.isFile()) throw new ConfigError(path, 1, 'This is not a regular file.');
+    if (stats.size > LARGEST_FILE_MB << 20) {
+      throw new ConfigError(path, 1, `The file is over the limit of ${LARGEST_FILE_MB} MB.`);
+    }
+    const bytes = this.explained(path, () => this.files.readFileSync(path));
+    if (bytes === undefined) return undefined;
+    const text = bytes.toString('utf8');
+    // UTF-16 without a BOM is valid UTF-8 to the letter, but is full of zero bytes.
+    if (isUtf8(bytes) && !text.includes('\0')) return text;
+    const line = text.slice(0, text.search(/[\0\ufffd]/)).split('\n').length;
+    throw new ConfigError(path, line, 'The file is not UTF-8 text. Save it as UTF-8.');
+  }
+
+  /** Whether `path` is a file with these words in it, however broken it is otherwise. */
+  mentions(path: string, words: string): boolean {
+    const holds = (): boolean => this.files.statSync(path).isFile() && this.files.readFileSync(path).includes(words);
+    return this.explained(path, holds) ?? false;
+  }
+
+  /** The folders that have to be made before `path` can be, outermost first. */
+  missingFolders(path: string): string[] {
+    const folder = dirname(path);
+    return folder === path || this.exists(folder) ? [] : [...this.missingFolders(folder), folder];
+  }
+
+  /** Throws unless we may replace what is at `place`. A rename would get past the file's own mode, so we look. */
+  checkWritable(path: string, place: string): void {
+    const folder = dirname(this.missingFolders(place)[0] ?? place);
+    if (!this.files.statSync(folder).isDirectory()) throw new ConfigError(path, 1, `${folder} is not a folder.`);
+    if (this.exists(place) && this.linkTarget(place) === undefined && !this.isWritable(place)) {
+      throw new ConfigError(path, 1, 'The file is read-only.');
+    }
+    if (!this.isWritable(folder)) throw new ConfigError(path, 1, `The folder ${folder} is read-only.`);
+  }
+
+  private isWritable(path: string): boolean {
+    try {
+      this.files.accessSync(path, fs.constants.W_OK);
+    } catch {
+      return false;
+    }
+    // The system lets root write to anything, but the mode still says what the user wants.
+    return (this.files.statSync(path).mode & 0o222) !== 0;
+  }
+
+  private explained<T>(path: string, operation: () => T): T | undefined {
+    try {
+      return unlessMissing(operation);
+    } catch (error) {
+      throw new ConfigError(path, 1, hasCode(error, 'EACCES', 'EPERM') ? 'Permission denied.' : messageOf(error));
+    }
+  }
+}

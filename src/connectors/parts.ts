@@ -1,0 +1,114 @@
+import { pathsOf } from '../core/machine';
+import type { FormatName, Json } from './formats/format';
+import type { HookLaunch } from './launch';
+import type { Site } from './site';
+import { SKILL } from './skill';
+
+/** One thing that a harness needs on disk. Parts are plain data, so the manifest can record them as written. */
+export type Part = ConfigPart | OwnedFile | SkillLink;
+export type ConfigPart = Hooks | Server | Permission;
+export type JsonObject = { readonly [key: string]: Json };
+
+export interface ConfigFile {
+  readonly path: string;
+  readonly format: FormatName;
+  /** Top-level keys without which the harness rejects the file, such as `version: 1`. */
+  readonly required?: JsonObject;
+}
+
+interface InConfig {
+  readonly file: ConfigFile;
+  /** The keys that lead to the container. */
+  readonly at: readonly string[];
+}
+
+/** One item of ours in each event's list: a handler, or a group that holds it under `hooks`. */
+export interface Hooks extends InConfig {
+  readonly kind: 'hook';
+  readonly byEvent: Readonly<Record<string, JsonObject>>;
+}
+
+export interface Server extends InConfig {
+  readonly kind: 'mcp';
+  readonly entry: JsonObject;
+  /** The servers are a list of entries that each have a `name`, not a map. */
+  readonly listed?: boolean;
+  /** Keys of the entry that the harness adds to for the user. What it adds is kept, and is not drift. */
+  readonly adjustable?: readonly string[];
+  /** The tools that the entry lets run without asking, for the preview to say. */
+  readonly allows?: readonly string[];
+}
+
+/** An allow rule or a switch. It cannot carry the sentinel, so it is ours only if the manifest says we added it. */
+export interface Permission extends InConfig {
+  readonly kind: 'permission';
+  /** Without a key, the container is a list. */
+  readonly key?: string;
+  readonly value: Json;
+}
+
+/** A whole file of ours, such as a plugin. Its text must hold the owner mark. */
+export interface OwnedFile {
+  readonly kind: 'file';
+  readonly path: string;
+  readonly text: string;
+  readonly executable?: boolean;
+}
+
+export interface SkillLink {
+  readonly kind: 'skill';
+  readonly path: string;
+  readonly target: string;
+}
+
+interface HookLayout {
+  /** Whether an event's list holds groups of handlers, or the handlers themselves. */
+  readonly grouped: boolean;
+  readonly at?: readonly string[];
+  readonly handler?: (launch: HookLaunch) => JsonObject;
+}
+
+/** The tools that only read or store a note. No other may ever be allowed for the user. */
+const HARMLESS_TOOLS = ['memory_search', 'memory_get', 'memory_store'];
+
+/** A hook for each of the dialect's events. */
+export function hooks(site: Site, file: ConfigFile, layout: HookLayout): Hooks {
+  const { grouped, at = ['hooks'], handler = commandHandler } = layout;
+  const items = site.hooks.map((launch) => [launch.event, grouped ? { hooks: [handler(launch)] } : handler(launch)]);
+  return { kind: 'hook', file, at, byEvent: Object.fromEntries(items) };
+}
+
+export function server(
+  file: ConfigFile,
+  at: readonly string[],
+  entry: JsonObject,
+  options?: Pick<Server, 'listed' | 'adjustable' | 'allows'>,
+): Server {
+  return { kind: 'mcp', file, at, entry, ...options };
+}
+
+export function allowRules(file: ConfigFile, at: readonly string[], ruleFor: (tool: string) => string): Permission[] {
+  return HARMLESS_TOOLS.map((tool) => ({ kind: 'permission', file, at, value: ruleFor(tool) }));
+}
+
+/** The skill in the hub's folder, and a link to it in a folder of skills. */
+export function skill(site: Site, folder: string): Part[] {
+  const { join } = pathsOf(site);
+  const target = join(site.hub.skills, SKILL.name);
+  return [
+    { kind: 'file', path: join(target, 'SKILL.md'), text: SKILL.text },
+    { kind: 'skill', path: join(folder, SKILL.name), target },
+  ];
+}
+
+export function isInConfig(part: Part): part is ConfigPart {
+  return 'file' in part;
+}
+
+export function pathOf(part: Part): string {
+  return isInConfig(part) ? part.file.path : part.path;
+}
+
+function commandHandler({ command, seconds }: HookLaunch): JsonObject {
+  return { type: 'command', command, timeout: seconds };
+}

@@ -1,0 +1,137 @@
+import { messageOf } from '../../core/errors';
+import { shortHash } from '../../core/hash';
+import { OWNER_MARK } from '../../core/product';
+import { ConfigError } from '../configError';
+import { isTable, valueAt } from '../formats/data';
+import type { ConfigDocument, DataPath, Edit, Json } from '../formats/format';
+import type { ConfigFile } from '../parts';
+import type { Draft, Finding } from './draft';
+import type { ConfigRecord } from './manifest';
+import { membersOf } from './members';
+
+/** Edits one config file in a draft, and records what it takes to give the file back as it was. */
+export class ConfigEditor {
+  readonly record: ConfigRecord;
+  private readonly place: string;
+  private readonly before: string | undefined;
+  /** Nothing in the file, as we find it, is of our making. */
+  private readonly isPristine: boolean;
+  private document: ConfigDocument;
+
+  constructor(
+    readonly draft: Draft,
+    readonly file: ConfigFile,
+  ) {
+    this.place = draft.disk.resolve(file.path);
+    this.before = draft.text(file.path);
+    this.document = draft.document(file);
+    const known = draft.manifest.configs[this.place];
+    this.record = { createdFile: false, containers: [], required: [], permissions: [], ...known };
+    this.isPristine =
+      !this.document.text.includes(OWNER_MARK) &&
+      this.record.permissions.length === 0 &&
+      !this.record.containers.some(({ path }) => valueAt(this.data, path));
+    if (this.isPristine) this.record = { ...this.record, containers: [] };
+    if (this.before === undefined) this.record = { createdFile: true, containers: [], required: [], permissions: [] };
+  }
+
+  get data(): unknown {
+    return this.document.data;
+  }
+
+  refuse(path: DataPath, cause: string): never {
+    throw new ConfigError(this.file.path, this.document.lineOf(path), cause);
+  }
+
+  report(label: string, fault: Finding['fault']): void {
+    this.draft.findings.push({ subject: `${label} in ${this.file.path}`, fault });
+  }
+
+  /** Adds a member under `key`, or with no key an item, creating the containers on the way. */
+  add(at: readonly string[], key: string | undefined, value: Json): void {
+    const depth = at.findIndex((_, index) => valueAt(this.data, at.slice(0, index + 1)) == null);
+    if (depth < 0) {
+      this.edit(key === undefined ? { kind: 'append', path: at, value } : { kind: 'set', path: [...at, key], value });
+      return;
+    }
+    for (let length = depth + 1; length <= at.length; length++) this.claim(at.slice(0, length));
+    const innermost: Json = key === undefined ? [value] : { [key]: value };
+    const nested = at.slice(depth + 1).reduceRight<Json>((inner, name) => ({ [name]: inner }), innermost);
+    this.edit({ kind: 'set', path: at.slice(0, depth + 1), value: nested });
+  }
+
+  edit(edit: Edit): void {
+    try {
+      this.document = this.document.edit([edit]);
+    } catch (error) {
+      this.refuse(edit.path, `It is not safe to edit: ${messageOf(error)}.`);
+    }
+  }
+
+  /** With no record of the file, containers that hold entries of ours are taken to have come with them. */
+  adopt(container: readonly string[]): void {
+    if (this.draft.manifest.configs[this.place]) return;
+    for (let length = 1; length <= container.length; length++) this.claim(container.slice(0, length));
+  }
+
+  addRequiredKeys(): void {
+    for (const [key, value] of Object.entries(this.file.required ?? {})) {
+      if (valueAt(this.data, [key]) !== undefined) continue;
+      this.report(`The key "${key}"`, 'is missing');
+      this.add([], key, value);
+      this.record.required = [...new Set([...this.record.required, key])];
+    }
+  }
+
+  /** Puts the edits in the draft, for a file that a connected harness still needs. */
+  keep(): void {
+    const { draft, file, before } = this;
+    if (this.document.text === (before ?? '')) return;
+    this.removeEmptyContainers();
+    if (!this.isAsWritten) draft.keepOriginal(file.path, this.isPristine ? before : undefined);
+    const restorable = this.isAsWritten || this.isPristine ? shortHash(this.document.text) : undefined;
+    draft.manifest.configs[this.place] = { ...this.record, restorable };
+    draft.write(file.path, this.document.text);
+  }
+
+  /** Puts the edits in the draft, and takes back all else that we did to the file. */
+  release(): void {
+    const { draft, file } = this;
+    const original = this.isAsWritten ? draft.original(file.path) : undefined;
+    if (this.before !== undefined) draft.write(file.path, original ?? this.textWithoutUs());
+    draft.keepOriginal(file.path, undefined);
+    delete draft.manifest.configs[this.place];
+  }
+
+  private get isAsWritten(): boolean {
+    return this.before !== undefined && this.record.restorable === shortHash(this.before);
+  }
+
+  private textWithoutUs(): string | undefined {
+    this.removeEmptyContainers();
+    // Required keys stay as long as the user has anything else in the file.
+    const keys = membersOf(this.data).map(([key]) => String(key));
+    if (keys.every((key) => this.record.required.includes(key))) {
+      for (const key of keys) this.edit({ kind: 'remove', path: [key] });
+    }
+    const { text } = this.document;
+    return this.record.createdFile && /^[\s{}]*$/.test(text) ? undefined : text;
+  }
+
+  private claim(path: readonly string[]): void {
+    const others = this.record.containers.filter((known) => JSON.stringify(known.path) !== JSON.stringify(path));
+    this.record.containers = [...others, valueAt(this.data, path) === null ? { path, wasNull: true } : { path }];
+  }
+
+  private removeEmptyContainers(): void {
+    for (const container of this.record.containers.toSorted((a, b) => a.path.length - b.path.length).reverse()) {
+      const { path, wasNull } = container;
+      const value = valueAt(this.data, path);
+      if (membersOf(value).length > 0) continue;
+      if (isTable(value) || Array.isArray(value)) {
+        this.edit(wasNull ? { kind: 'set', path, value: null } : { kind: 'remove', path });
+      }
+      this.record.containers = this.record.containers.filter((other) => other !== container);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import type { Harness } from '../harness';
+import { allSitesOf, type Site, sitesOf } from '../site';
+import type { Draft } from './draft';
+import type { Connection } from './manifest';
+import { reconcile } from './reconcile';
+
+/** Connecting, repairing and updating are all this. */
+export function draftConnect(draft: Draft, harness: Harness): void {
+  const { connections } = draft.manifest;
+  for (const site of sitesOf(draft, harness)) {
+    if (!site.exists(site.root)) draft.notes.add(`${harness.name} was not detected: there was no ${site.root}.`);
+    const former = connectionAt(draft, harness, site);
+    const connection = { root: site.root, moved: site.moved, parts: harness.wiring.parts(site) };
+    const known = connections[harness.id] ?? [];
+    connections[harness.id] = former ? known.with(known.indexOf(former), connection) : [...known, connection];
+    reconcile(draft, harness, connection.parts, former?.parts);
+  }
+}
+
+/** Looks both where the manifest says we wrote and where we would write, since the manifest may be lost. */
+export function draftUninstall(draft: Draft, harness: Harness): void {
+  const { connections } = draft.manifest;
+  const recorded = (connections[harness.id] ?? []).flatMap(({ parts }) => parts);
+  const possible = allSitesOf(draft, harness).flatMap((site) => harness.wiring.parts(site));
+  if (recorded.length > 0) connections[harness.id] = [];
+  reconcile(draft, harness, [], [...recorded, ...possible]);
+  if (draft.findings.length > 0) connections[harness.id] = [];
+}
+
+export function connectionAt(draft: Draft, harness: Harness, site: Site): Connection | undefined {
+  const { disk, manifest } = draft;
+  return manifest.connections[harness.id]?.find(({ root }) => disk.resolve(root) === disk.resolve(site.root));
+}

@@ -1,0 +1,159 @@
+import { join } from 'node:path';
+import { shortHash } from '../../core/hash';
+import type { Machine } from '../../core/machine';
+import { type HubPaths, hubPaths } from '../../core/paths';
+import { PRIVATE_FILE } from '../../core/privateFiles';
+import { ConfigError } from '../configError';
+import type { Disk } from '../disk/disk';
+import { backUp, removeEmptyFolders, saveAll, type Write } from '../disk/save';
+import { openDocument } from '../formats/document';
+import { type ConfigDocument, ConfigSyntaxError } from '../formats/format';
+import type { ConfigFile } from '../parts';
+import type { Plan } from '../report';
+import { emptyManifest, type Manifest, parseManifest } from './manifest';
+
+/** Something of ours that was not as wanted. */
+export interface Finding {
+  /** Such as "The Stop hook in /home/a/.codex/hooks.json". */
+  readonly subject: string;
+  readonly fault: 'is missing' | 'was changed' | 'is surplus';
+}
+
+/** The disk as it will be. Planning changes a draft; only `save` touches the files. */
+export class Draft {
+  readonly manifest: Manifest;
+  readonly manifestFile: string;
+  readonly notes = new Set<string>();
+  readonly findings: Finding[] = [];
+  private readonly paths: HubPaths;
+  private readonly manifestAsRead: string;
+  /** By place, so that two names for one file share one text. */
+  private readonly touched = new Map<string, Write>();
+  private readonly bookkeeping = new Set<string>();
+
+  constructor(
+    readonly machine: Machine,
+    readonly disk: Disk,
+    /** Drafts that share this parse a file once between them. */
+    private readonly documents = new Map<string, ConfigDocument>(),
+  ) {
+    this.paths = hubPaths(machine);
+    // Named after the home, so that a copied or shared hub folder never leads us into another home's files.
+    this.manifestFile = join(this.paths.state, 'manifests', `${shortHash(disk.resolve(machine.home))}.json`);
+    const text = this.text(this.manifestFile);
+    const manifest = text === undefined ? emptyManifest() : parseManifest(text);
+    if (!manifest) this.notes.add(`${this.manifestFile} is damaged, so our entries are told by the sentinel alone.`);
+    this.manifest = manifest ?? emptyManifest();
+    this.manifestAsRead = JSON.stringify(this.manifest);
+  }
+
+  /** A fresh draft of the same disk, to try a plan on. */
+  another(): Draft {
+    return new Draft(this.machine, this.disk, this.documents);
+  }
+
+  text(path: string): string | undefined {
+    return this.fileAt(path).after;
+  }
+
+  /** Undefined removes the file. */
+  write(path: string, text: string | undefined, mode: number = PRIVATE_FILE): void {
+    this.put({ ...this.fileAt(path), after: text, mode });
+  }
+
+  document(file: ConfigFile): ConfigDocument {
+    const text = this.text(file.path) ?? '';
+    const known = this.documents.get(file.path);
+    if (known?.text === text) return known;
+    try {
+      const document = openDocument(file.format, text);
+      this.documents.set(file.path, document);
+      return document;
+    } catch (error) {
+      if (!(error instanceof ConfigSyntaxError)) throw error;
+      throw new ConfigError(
+        file.path,
+        error.line,
+        `It cannot be read as ${file.format.toUpperCase()}: ${error.message}.`,
+      );
+    }
+  }
+
+  linkTarget(path: string): string | undefined {
+    return this.linkAt(path).after;
+  }
+
+  link(path: string, target: string | undefined): void {
+    this.put({ ...this.linkAt(path), after: target });
+  }
+
+  /** A config's text from before our first edit. */
+  original(path: string): string | undefined {
+    return this.text(this.originalFile(path));
+  }
+
+  keepOriginal(path: string, text: string | undefined): void {
+    this.bookkeeping.add(this.originalFile(path));
+    this.write(this.originalFile(path), text);
+  }
+
+  get isUnchanged(): boolean {
+    return this.writes().length === 0 && JSON.stringify(this.manifest) === this.manifestAsRead;
+  }
+
+  /** Throws if a file that has to change is read-only. */
+  plan(): Plan {
+    const writes = this.writes().filter((write) => !this.isBookkeeping(write));
+    for (const { path, place } of writes) this.disk.checkWritable(path, place);
+    const changes = writes.map(({ kind, path, before, after }) => ({ kind, path, before, after }));
+    return { changes, notes: [...this.notes] };
+  }
+
+  /** The manifest is written first when we add and last when we remove, so that a crash leaves nothing unrecorded. */
+  save(direction: 'adding' | 'removing'): void {
+    const { disk, manifest } = this;
+    const visible = this.writes().filter((write) => !this.isBookkeeping(write));
+    const created = visible.flatMap(({ place }) => disk.missingFolders(place));
+    manifest.folders = [...new Set([...manifest.folders.filter((folder) => disk.exists(folder)), ...created])];
+    this.write(this.manifestFile, JSON.stringify(manifest));
+    const records = this.writes().filter((write) => this.isBookkeeping(write));
+
+    for (const write of visible) if (write.kind === 'file') backUp(disk.files, this.paths.backups, write);
+    saveAll(disk, direction === 'adding' ? [...records, ...visible] : [...visible, ...records]);
+    const removed = visible.filter(({ after }) => after === undefined);
+    const vacated = manifest.folders.filter((folder) => removed.some(({ place }) => place.startsWith(folder)));
+    removeEmptyFolders(disk.files, vacated);
+  }
+
+  private writes(): Write[] {
+    return [...this.touched.values()].filter(({ before, after }) => before !== after);
+  }
+
+  private isBookkeeping({ path }: Write): boolean {
+    return path === this.manifestFile || this.bookkeeping.has(path);
+  }
+
+  private originalFile(path: string): string {
+    return join(this.paths.backups, 'originals', shortHash(this.disk.resolve(path)));
+  }
+
+  private fileAt(path: string): Write {
+    return this.opened('file', path, this.disk.resolve(path), () => this.disk.read(path));
+  }
+
+  private linkAt(path: string): Write {
+    return this.opened('link', path, this.disk.placeOf(path), () => this.disk.linkTarget(path));
+  }
+
+  private opened(kind: Write['kind'], path: string, place: string, read: () => string | undefined): Write {
+    const known = this.touched.get(place);
+    if (known) return known;
+    const before = read();
+    return this.put({ kind, path, place, before, after: before, mode: PRIVATE_FILE });
+  }
+
+  private put(write: Write): Write {
+    this.touched.set(write.place, write);
+    return write;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Part } from '../parts';
+import type { Moved } from '../site';
+
+/** What we did in one home, so that it can be told from other people's changes, and undone. */
+export interface Manifest {
+  readonly format: 1;
+  /** By harness, one for each config root. An empty list means that the user uninstalled it. */
+  readonly connections: Record<string, readonly Connection[]>;
+  /** By the real path of each config file that we edited. */
+  readonly configs: Record<string, ConfigRecord>;
+  /** The folders that we created. */
+  folders: readonly string[];
+  /** By the real root of each project whose AGENTS.md is synced: the identity files that we created in it. */
+  readonly projects: Record<string, readonly string[]>;
+}
+
+export interface Connection {
+  readonly root: string;
+  readonly moved: Moved;
+  readonly parts: readonly Part[];
+}
+
+export interface ConfigRecord {
+  readonly createdFile: boolean;
+  /** The maps and lists that we created, or put in place of a null. */
+  containers: readonly { readonly path: readonly string[]; readonly wasNull?: boolean }[];
+  /** The required top-level keys that we added. */
+  required: readonly string[];
+  /** The addresses of the permissions that we added. */
+  permissions: readonly string[];
+  /** The hash of the text that we last wrote, for as long as the kept original is that text without our entries. */
+  restorable?: string;
+}
+
+export function emptyManifest(): Manifest {
+  return { format: 1, connections: {}, configs: {}, folders: [], projects: {} };
+}
+
+/** Undefined for a damaged one. Our entries can be found without it, so that need not stop anything. */
+export function parseManifest(text: string): Manifest | undefined {
+  try {
+    const manifest = JSON.parse(text);
+    return manifest.format === 1 ? { ...emptyManifest(), ...manifest } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function partsInUse(manifest: Manifest): Part[] {
+  return Object.values(manifest.connections).flatMap((connections) => connections.flatMap(({ parts }) => parts));
+}

@@ -1,0 +1,71 @@
+import { MCP_SERVER_NAME, SENTINEL } from '../../core/product';
+import { objectOf, type Payload, textOf } from '../dialect';
+import { valueAt } from '../formats/data';
+import type { DataPath } from '../formats/format';
+import type { Hooks, Server } from '../parts';
+import { membersOf } from './members';
+
+/** A hook or an MCP server in a config, ours or not. */
+export interface Found {
+  /** Its event, or the server's name. */
+  readonly name: string;
+  readonly path: DataPath;
+  readonly value: Payload;
+  /** `elsewhere` is ours, as written for another platform that shares the file. */
+  readonly owner: 'us' | 'elsewhere' | 'other';
+  /** The group that a hook is in. */
+  readonly group?: { readonly path: DataPath; readonly value: Payload; readonly size: number };
+}
+
+/** The fields in which harnesses keep what they run. */
+const COMMAND_FIELDS = ['command', 'args', 'bash', 'powershell'];
+const SHELL_WORD = /(?:[^\s'"\\;&|()]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/gs;
+const WINDOWS_LAUNCHER = /bin[\\/](?:hook|harness-hub)\.cmd/;
+const POSIX_LAUNCHER = /bin\/(?:hook|harness-hub)(?![.\w])/;
+
+/** Every hook or server in a part's container, in the file's order, whatever the layout. */
+export function findAll(data: unknown, part: Hooks | Server, platform: NodeJS.Platform): Found[] {
+  const found = (name: string, path: DataPath, value: unknown, group?: Found['group']): Found => ({
+    name,
+    path,
+    value: objectOf(value),
+    owner: ownerOf(objectOf(value), platform),
+    group,
+  });
+  return membersOf(valueAt(data, part.at)).flatMap(([key, member]) => {
+    const name = typeof key === 'string' ? key : textOf(objectOf(member).name);
+    if (part.kind === 'mcp') return found(name, [...part.at, key], member);
+    return (Array.isArray(member) ? member : []).flatMap((item, index) => {
+      const path = [...part.at, key, index];
+      const { hooks } = objectOf(item);
+      if (!Array.isArray(hooks)) return found(name, path, item);
+      const group = { path, value: objectOf(item), size: hooks.length };
+      return hooks.map((handler, place) => found(name, [...path, 'hooks', place], handler, group));
+    });
+  });
+}
+
+export function findOurs(data: unknown, part: Hooks | Server, platform: NodeJS.Platform): Found[] {
+  return findAll(data, part, platform).filter(({ owner }) => owner === 'us');
+}
+
+export function labelOf(part: Hooks | Server, name: string = MCP_SERVER_NAME): string {
+  return part.kind === 'hook' ? `The ${name} hook` : `The MCP server "${name}"`;
+}
+
+function ownerOf(entry: Payload, platform: NodeJS.Platform): Found['owner'] {
+  const commands = COMMAND_FIELDS.map((field) => entry[field]);
+  if (!commands.some((command) => argumentsOf(command).includes(SENTINEL))) return 'other';
+  const text = commands.flat().map(textOf).join(' ');
+  const [here, there] = platform === 'win32' ? [WINDOWS_LAUNCHER, POSIX_LAUNCHER] : [POSIX_LAUNCHER, WINDOWS_LAUNCHER];
+  return there.test(text) && !here.test(text) ? 'elsewhere' : 'us';
+}
+
+/** The sentinel counts only as a whole argument: not as part of a longer word, a quoted sentence or a comment. */
+function argumentsOf(command: unknown): unknown[] {
+  if (Array.isArray(command)) return command;
+  if (!textOf(command).includes(SENTINEL)) return [];
+  const words = textOf(command).match(SHELL_WORD) ?? [];
+  const comment = words.findIndex((word) => word.startsWith('#'));
+  return words.slice(0, comment < 0 ? undefined : comment).map((word) => word.replace(/^(['"])(.*)\1$/, '$2'));
+}

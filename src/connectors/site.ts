@@ -1,0 +1,78 @@
+import { type Machine, pathsOf } from '../core/machine';
+import { type HubPaths, hubPaths } from '../core/paths';
+import { valueAt } from './formats/data';
+import type { Harness } from './harness';
+import { type HookLaunch, hookLaunches, type ProgramLaunch, serverLaunch } from './launch';
+import type { ConfigFile } from './parts';
+import type { Draft } from './planning/draft';
+
+/** The machine, as a harness's file sees it when it says where its root is. */
+export interface Host extends Machine {
+  /** Those of the harness's `movedBy` variables that are set, or were when it was connected, as absolute paths. */
+  readonly moved: Moved;
+  inHome(...names: string[]): string;
+  exists(path: string): boolean;
+}
+
+/** One config root of one harness, with all that its file needs to word our entries. */
+export interface Site extends Host {
+  readonly root: string;
+  readonly hub: HubPaths;
+  readonly hooks: readonly HookLaunch[];
+  readonly server: ProgramLaunch;
+  inRoot(...names: string[]): string;
+  /** The same, with links in the root resolved. */
+  inRealRoot(...names: string[]): string;
+  /** The value under these keys of a config file, if there is one. */
+  read(file: ConfigFile, ...keys: string[]): unknown;
+}
+
+export type Moved = Readonly<Record<string, string>>;
+
+/** The roots to look after: the one that the environment names, else those that were connected, else the default. */
+export function sitesOf(draft: Draft, harness: Harness): Site[] {
+  const here = siteHere(draft, harness);
+  if (Object.keys(here.moved).length > 0) return [here];
+  const connected = connectedSites(draft, harness).filter((site) => site.exists(site.root));
+  return connected.length > 0 ? connected : [here];
+}
+
+/** Every root that may hold entries of ours. */
+export function allSitesOf(draft: Draft, harness: Harness): Site[] {
+  return [...connectedSites(draft, harness), siteHere(draft, harness)];
+}
+
+function connectedSites(draft: Draft, harness: Harness): Site[] {
+  return (draft.manifest.connections[harness.id] ?? []).map(({ moved }) => siteAt(draft, harness, moved));
+}
+
+function siteHere(draft: Draft, harness: Harness): Site {
+  const { machine } = draft;
+  const moved = (harness.wiring.movedBy ?? []).flatMap((name) => {
+    const value = machine.env[name];
+    return value ? [[name, pathsOf(machine).resolve(value)]] : [];
+  });
+  return siteAt(draft, harness, Object.fromEntries(moved));
+}
+
+function siteAt(draft: Draft, harness: Harness, moved: Moved): Site {
+  const { machine, disk } = draft;
+  const { join } = pathsOf(machine);
+  const host: Host = {
+    ...machine,
+    moved,
+    inHome: (...names) => join(machine.home, ...names),
+    exists: (path) => disk.exists(path),
+  };
+  const root = harness.wiring.root(host);
+  return {
+    ...host,
+    root,
+    hub: hubPaths(machine),
+    hooks: hookLaunches(machine, harness.id, harness.dialect),
+    server: serverLaunch(machine, harness.id),
+    inRoot: (...names) => join(root, ...names),
+    inRealRoot: (...names) => join(disk.resolve(root), ...names),
+    read: (file, ...keys) => valueAt(draft.document(file).data, keys),
+  };
+}

@@ -1,0 +1,117 @@
+import { basename } from 'node:path';
+import { lastSeen } from '../core/lastSeen';
+import { hubPaths } from '../core/paths';
+import { OWNER_MARK } from '../core/product';
+import { isInside } from '../core/project';
+import { ConfigError, orConfigError } from './configError';
+import { textOf } from './dialect';
+import type { Harness, InstalledHook } from './harness';
+import { isInConfig, type Part } from './parts';
+import { connectionAt } from './planning/connection';
+import type { Draft } from './planning/draft';
+import { findPermission, permissionAddress, permissionName } from './planning/entries';
+import { partsInUse } from './planning/manifest';
+import { findOurs } from './planning/recognize';
+import { isLinked, reconcile, without } from './planning/reconcile';
+import { checkShape } from './planning/shape';
+import type { EntryStatus, HarnessStatus } from './report';
+import { type Site, sitesOf } from './site';
+
+type Condition = Omit<HarnessStatus, 'id' | 'name' | 'lastEvent'>;
+
+const NOTHING = { entries: [], drift: [], updateAvailable: false };
+
+export function statusOf(draft: Draft, harness: Harness): HarnessStatus {
+  const { id, name } = harness;
+  const found = orConfigError(() => sitesOf(draft, harness).map((site) => conditionAt(draft, harness, site)));
+  const condition = found instanceof ConfigError ? unreadable(found) : found.reduce(merged);
+  const lastEvent = lastSeen(hubPaths(draft.machine), id) ?? null;
+  const uninstalledByUser = draft.manifest.connections[id]?.length === 0 && condition.entries.length === 0;
+  return { id, name, ...condition, lastEvent, ...(uninstalledByUser && { uninstalledByUser }) };
+}
+
+function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
+  if (!site.exists(site.root)) return { state: 'absent', ...NOTHING };
+  const wanted = harness.wiring.parts(site);
+  const written = connectionAt(draft, harness, site)?.parts;
+  for (const part of wanted.filter(isInConfig)) checkShape(draft.document(part.file), part);
+
+  const entriesOf = (parts: readonly Part[]): EntryStatus[] => parts.flatMap((part) => entriesOfPart(draft, part));
+  // Entries may be there with no record, as when the config came from another machine. Shared ones prove nothing.
+  const unrecorded = (): EntryStatus[] => entriesOf(without(draft, wanted, partsInUse(draft.manifest)));
+  if (!written && unrecorded().every(({ kind }) => kind === 'skill')) return { state: 'detected', ...NOTHING };
+
+  // Drift is what differs both from what we wrote and from what we want. The rest is an update.
+  const toDo = findingsFor(draft, harness, wanted);
+  const altered = written && toDo.size > 0 ? [...findingsFor(draft, harness, written)] : [];
+  const drift = altered.filter(([subject]) => toDo.has(subject)).map(([, line]) => line);
+  return {
+    state: drift.length > 0 ? 'drifted' : 'connected',
+    entries: entriesOf(without(draft, [...wanted, ...(written ?? [])], [])),
+    drift,
+    updateAvailable:
+      toDo.size > drift.length || (written !== undefined && JSON.stringify(written) !== JSON.stringify(wanted)),
+    ...harness.wiring.review?.(site, installedHooks(draft, wanted)),
+  };
+}
+
+/** What a plan for these parts would mend, as a line by subject. */
+function findingsFor(draft: Draft, harness: Harness, parts: readonly Part[]): Map<string, string> {
+  const trial = draft.another();
+  const error = orConfigError(() => reconcile(trial, harness, parts));
+  const findings = new Map(trial.findings.map(({ subject, fault }) => [subject, `${subject} ${fault}.`]));
+  return error instanceof ConfigError ? findings.set(error.file, error.message) : findings;
+}
+
+function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
+  const { kind } = part;
+  if (!isInConfig(part)) {
+    const isThere =
+      part.kind === 'skill'
+        ? isLinked(draft, part)
+        : !isInside(hubPaths(draft.machine).root, part.path) && draft.disk.mentions(part.path, OWNER_MARK);
+    return isThere ? [{ kind, name: basename(part.path), file: part.path, line: 1 }] : [];
+  }
+  const document = draft.document(part.file);
+  const file = part.file.path;
+  if (part.kind === 'permission') {
+    const path = findPermission(document.data, part);
+    const isOurs = draft.manifest.configs[draft.disk.resolve(file)]?.permissions.includes(permissionAddress(part));
+    return path && isOurs ? [{ kind, name: permissionName(part), file, line: document.lineOf(path) }] : [];
+  }
+  return findOurs(document.data, part, draft.machine.platform).map(({ name, path, value }) => ({
+    kind,
+    name,
+    file,
+    line: document.lineOf(path),
+    ...(kind === 'hook' && { command: textOf(value.command) }),
+  }));
+}
+
+function installedHooks(draft: Draft, parts: readonly Part[]): InstalledHook[] {
+  return parts
+    .flatMap((part) =>
+      part.kind === 'hook' ? findOurs(draft.document(part.file).data, part, draft.machine.platform) : [],
+    )
+    .map(({ name, path, value }) => ({
+      event: name,
+      position: path.filter((step) => typeof step === 'number'),
+      handler: value,
+    }));
+}
+
+function unreadable({ file, line, message }: ConfigError): Condition {
+  return { state: 'unreadable', ...NOTHING, error: { file, line, message } };
+}
+
+/** For a harness that is connected at several roots. */
+function merged(a: Condition, b: Condition): Condition {
+  return {
+    ...b,
+    ...a,
+    state: b.state === 'drifted' ? b.state : a.state,
+    entries: [...a.entries, ...b.entries],
+    drift: [...a.drift, ...b.drift],
+    updateAvailable: a.updateAvailable || b.updateAvailable,
+  };
+}
