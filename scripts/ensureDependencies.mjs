@@ -1,9 +1,11 @@
 // Lets `npm start` and `npm test` work on a fresh clone.
 import { execSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 
 const changedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+// `npm ci` would follow a link and empty the folder of the checkout that it points to.
+const isLinked = lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink();
 
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+if (!isLinked && changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   execSync('npm ci --include=dev --ignore-scripts', { stdio: 'inherit' });
 }
