@@ -16,7 +16,13 @@ const common = {
 rmSync('dist', { recursive: true, force: true });
 
 await Promise.all([
-  build({ ...common, entryPoints: ['src/extension.ts'], outdir: 'dist', format: 'cjs', external: ['vscode'] }),
+  build({
+    ...common,
+    entryPoints: { extension: 'src/extension.ts', wiringThread: 'src/views/wiring/wiringThread.ts' },
+    outdir: 'dist',
+    format: 'cjs',
+    external: ['vscode'],
+  }),
   // Split into chunks, so that each command loads only the code that it runs.
   build({
     ...common,

@@ -1,1 +1,43 @@
-export {};
+import type * as vscode from 'vscode';
+import { thisMachine } from './core/machine';
+import { EmbeddedHub } from './hookServer/embedded';
+import { createContext } from './views/context';
+import { harnessCommands } from './views/harnesses/harnessCommands';
+import { createHarnessesView } from './views/harnesses/harnessesView';
+import { hubCommands } from './views/hubCommands';
+import { instructionCommands } from './views/instructions/instructionCommands';
+import { memoryCommands } from './views/memory/memoryCommands';
+import { Announcer } from './views/notices/announcer';
+import { createStatusBarItem } from './views/statusBar';
+import { registerCommands } from './views/ui/commands';
+import { showFailure } from './views/ui/messages';
+
+let hub: EmbeddedHub | undefined;
+
+/** Only registers things and starts threads: the hub and all work on config files run off the extension host's own. */
+export function activate(extension: vscode.ExtensionContext): void {
+  try {
+    const context = createContext(extension, thisMachine());
+    extension.subscriptions.push(
+      registerCommands({
+        ...harnessCommands(context),
+        ...instructionCommands(context),
+        ...memoryCommands(context),
+        ...hubCommands(context),
+      }),
+      createHarnessesView(context),
+      createStatusBarItem(context),
+      new Announcer(context),
+    );
+    hub = new EmbeddedHub(context.runtimeFolder, (error) => void showFailure(error, 'The hub stopped'));
+    context.wiring.call('installRuntime').catch((error) => showFailure(error, 'Harness Hub could not start'));
+  } catch (error) {
+    // VS Code itself tells the user nothing when activation fails.
+    void showFailure(error, 'Harness Hub could not start');
+    throw error;
+  }
+}
+
+export async function deactivate(): Promise<void> {
+  await hub?.dispose();
+}

@@ -1,0 +1,25 @@
+import type * as vscode from 'vscode';
+import type { Machine } from '../core/machine';
+import { type HubPaths, hubPaths } from '../core/paths';
+import { Monitor } from './monitor';
+import { ReadOnlyDocuments } from './ui/documents';
+import { Wiring } from './wiring/wiring';
+
+/** What the views and commands of one window share. */
+export interface Context {
+  readonly machine: Machine;
+  readonly paths: HubPaths;
+  readonly runtimeFolder: string;
+  readonly wiring: Wiring;
+  readonly monitor: Monitor;
+  readonly documents: ReadOnlyDocuments;
+}
+
+export function createContext(extension: vscode.ExtensionContext, machine: Machine): Context {
+  const runtimeFolder = extension.asAbsolutePath('dist/runtime');
+  const wiring = new Wiring(extension.asAbsolutePath('dist/wiringThread.js'), runtimeFolder);
+  const monitor = new Monitor(wiring);
+  const documents = new ReadOnlyDocuments();
+  extension.subscriptions.push(monitor, wiring, documents);
+  return { machine, paths: hubPaths(machine), runtimeFolder, wiring, monitor, documents };
+}

@@ -1,0 +1,31 @@
+import * as vscode from 'vscode';
+import type { Context } from '../context';
+import { projectRows } from '../instructions/instructionRows';
+import { failureRow, ICONS, Row, Tree } from '../ui/rows';
+import { harnessRow } from './harnessRows';
+
+export function createHarnessesView(context: Context): vscode.Disposable {
+  const { monitor } = context;
+  const tree = new Tree('harnessHub.harnesses');
+  const listener = monitor.onDidChange(() => {
+    const harnesses = monitor.survey?.harnesses ?? [];
+    const untouched =
+      harnesses.length > 0 &&
+      harnesses.every(({ state, uninstalledByUser }) => state === 'detected' && !uninstalledByUser);
+    tree.show(rowsOf(context));
+    tree.view.message = untouched ? 'Connect your assistants to give them one memory.' : undefined;
+    // Chooses the welcome content.
+    void vscode.commands.executeCommand('setContext', 'harnessHub.surveyed', true);
+  });
+  return vscode.Disposable.from(tree, listener);
+}
+
+function rowsOf({ monitor: { survey, failure }, machine }: Context): Row[] {
+  if (failure) return [failureRow(failure)];
+  if (!survey) return [];
+  return [
+    ...survey.problems.map(({ message }) => new Row({ label: message, icon: ICONS.warning })),
+    ...survey.harnesses.map((harness) => harnessRow(harness, machine.home)),
+    ...projectRows(survey),
+  ];
+}

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import type { HarnessStatus } from '../../connectors/report';
+import { age } from '../../core/text';
+import { ICONS } from '../ui/rows';
+
+/** How a harness stands, in the words that the tree, the pickers and the status bar share. */
+export function standingOf(harness: HarnessStatus): { readonly text: string; readonly icon: vscode.ThemeIcon } {
+  const { state, pendingTrust, switchedOff, lastEvent, name } = harness;
+  if (state === 'unreadable') return { text: 'config cannot be used', icon: ICONS.error };
+  if (state === 'drifted') return { text: 'entries changed', icon: ICONS.warning };
+  if (state !== 'connected') return { text: 'not connected', icon: ICONS.off };
+  if (switchedOff) return { text: 'hooks are switched off', icon: ICONS.warning };
+  if (pendingTrust) return { text: `waiting for your approval in ${name}`, icon: new vscode.ThemeIcon('watch') };
+  if (lastEvent) return { text: `seen working ${age(lastEvent)}`, icon: ICONS.good };
+  return { text: 'connected, no hook fired yet', icon: new vscode.ThemeIcon('pass') };
+}
+
+/** Which harnesses each command applies to. A row offers exactly the commands that would accept it. */
+export const APPLIES = {
+  connect: ({ state }) => state === 'detected' || state === 'unreadable',
+  update: ({ state, updateAvailable }) => state === 'connected' && updateAvailable,
+  repair: ({ state }) => state === 'drifted',
+  preview: ({ state, updateAvailable }) => state === 'detected' || state === 'drifted' || updateAvailable,
+  uninstall: ({ state }) => state !== 'detected',
+} satisfies Record<string, (harness: HarnessStatus) => boolean>;

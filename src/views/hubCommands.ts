@@ -1,0 +1,22 @@
+import { existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import type { Context } from './context';
+import type { Commands } from './ui/commands';
+import { openAt } from './ui/documents';
+import { inform } from './ui/messages';
+
+export function hubCommands({ paths, wiring, monitor }: Context): Commands {
+  return {
+    refresh: () => monitor.refresh(),
+    showLog: async () => {
+      if (!existsSync(paths.log)) return inform('The log is empty.');
+      const document = await vscode.workspace.openTextDocument(paths.log);
+      await openAt(paths.log, document.lineCount);
+    },
+    openSettings: async () => {
+      // This writes the settings file if it is missing.
+      await wiring.call('installRuntime');
+      await openAt(paths.settings);
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { basename, relative } from 'node:path';
+import * as vscode from 'vscode';
+import type { InstructionStatus } from '../../connectors/report';
+import { failureRow, ICONS, Row } from '../ui/rows';
+import type { ProjectStatus, Survey } from '../wiring/survey';
+
+const STATES: Record<InstructionStatus['state'], { readonly text: string; readonly icon: vscode.ThemeIcon }> = {
+  native: { text: 'reads AGENTS.md itself', icon: new vscode.ThemeIcon('check') },
+  synced: { text: 'in sync', icon: new vscode.ThemeIcon('check') },
+  stale: { text: 'not in sync', icon: new vscode.ThemeIcon('circle-outline') },
+  drifted: { text: 'edited inside the block', icon: ICONS.warning },
+};
+
+/** A row for each open folder where AGENTS.md matters to a connected harness. */
+export function projectRows(survey: Survey): Row[] {
+  return survey.projects
+    .filter(
+      ({ hasSource, synced, instructions, failure }) => synced || failure || (hasSource && instructions.length > 0),
+    )
+    .map((project) => projectRow(project, survey));
+}
+
+export function hasBlockDrift({ instructions }: ProjectStatus): boolean {
+  return instructions.some(({ state }) => state === 'drifted');
+}
+
+function projectRow(project: ProjectStatus, survey: Survey): Row {
+  const { root, synced, failure } = project;
+  const state = synced ? 'sync on' : 'sync off';
+  return new Row({
+    id: root,
+    label: 'AGENTS.md',
+    description: survey.projects.length > 1 ? `${basename(root)}, ${state}` : state,
+    icon: failure || hasBlockDrift(project) ? ICONS.warning : new vscode.ThemeIcon(synced ? 'sync' : 'sync-ignored'),
+    subject: root,
+    actions: [synced ? 'stopSync' : 'sync'],
+    children: [
+      ...(failure ? [failureRow(failure)] : []),
+      ...project.instructions.map((instruction) => instructionRow(instruction, project, survey)),
+    ],
+    expanded: true,
+  });
+}
+
+function instructionRow(instruction: InstructionStatus, { root }: ProjectStatus, { harnesses }: Survey): Row {
+  const { state, file, obstacle } = instruction;
+  const harness = harnesses.find(({ id }) => id === instruction.harness)?.name ?? instruction.harness;
+  return new Row({
+    label: state === 'native' ? harness : relative(root, file),
+    description: obstacle ? `cannot be synced: ${obstacle}` : STATES[state].text,
+    tooltip: [`${harness}: ${STATES[state].text}`, obstacle ?? file],
+    icon: obstacle ? ICONS.warning : STATES[state].icon,
+    subject: root,
+    actions: state === 'drifted' && !obstacle ? ['overwrite'] : [],
+    opens: instruction,
+  });
+}

@@ -1,0 +1,70 @@
+import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasCode } from '../../core/errors';
+import { shortHash } from '../../core/hash';
+import type { HubPaths } from '../../core/paths';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/privateFiles';
+
+/** Something to tell the user once. Other details about the same subject are news again. */
+export interface Notice {
+  readonly subject: string;
+  readonly details: string;
+}
+
+/** Records, for all windows and across restarts, which notices have been shown or ignored: a file for each. */
+export class Claims {
+  private readonly folder: string;
+
+  constructor(paths: HubPaths) {
+    this.folder = join(paths.state, 'notices');
+  }
+
+  isClaimed(notice: Notice): boolean {
+    return this.sizeOf(notice) !== undefined;
+  }
+
+  /** True for exactly one of the windows that try. */
+  claim(notice: Notice): boolean {
+    try {
+      this.write(notice, '', 'wx');
+      return true;
+    } catch (error) {
+      if (hasCode(error, 'EEXIST')) return false;
+      throw error;
+    }
+  }
+
+  ignore(notice: Notice): void {
+    this.write(notice, 'ignored', 'w');
+  }
+
+  isIgnored(notice: Notice): boolean {
+    return Boolean(this.sizeOf(notice));
+  }
+
+  /**
+   * Forgets every subject but the given ones, so that trouble which comes back is news. Claims made after `time` stay:
+   * their window knew more than the caller does.
+   */
+  keepOnly(subjects: readonly string[], time: number): void {
+    const kept = subjects.map((subject) => shortHash(subject));
+    for (const name of namesIn(this.folder)) {
+      const file = join(this.folder, name);
+      const claimedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? time;
+      if (claimedAt < time && !kept.some((prefix) => name.startsWith(prefix))) rmSync(file, { force: true });
+    }
+  }
+
+  private write(notice: Notice, content: string, flag: string): void {
+    makePrivateFolder(this.folder);
+    writeFileSync(this.fileOf(notice), content, { flag, mode: PRIVATE_FILE });
+  }
+
+  private sizeOf(notice: Notice): number | undefined {
+    return statSync(this.fileOf(notice), { throwIfNoEntry: false })?.size;
+  }
+
+  private fileOf({ subject, details }: Notice): string {
+    return join(this.folder, `${shortHash(subject)}-${shortHash(details)}`);
+  }
+}

@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+import { showFailure } from './messages';
+import { Row } from './rows';
+
+/** A command gets the subjects that it was invoked on: a row's, a notification's, or none from the palette. */
+export type Commands = Record<string, (subjects: readonly string[]) => unknown>;
+
+export function registerCommands(commands: Commands): vscode.Disposable {
+  const registrations = Object.entries(commands).map(([name, run]) =>
+    vscode.commands.registerCommand(`harnessHub.${name}`, async (...args: unknown[]) => {
+      const subjects = args.map((arg) => (arg instanceof Row ? arg.subject : arg));
+      try {
+        await run(subjects.filter((subject) => typeof subject === 'string'));
+      } catch (error) {
+        void showFailure(error, 'Harness Hub');
+      }
+    }),
+  );
+  return vscode.Disposable.from(...registrations);
+}

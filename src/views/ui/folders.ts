@@ -1,0 +1,23 @@
+import * as vscode from 'vscode';
+import { literal } from './literal';
+import { inform } from './messages';
+
+/** The open folders that we may read from and write into: none in Restricted Mode. */
+export function trustedRoots(): string[] {
+  const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
+  return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+}
+
+/** The trusted folder that a command is about: its subject, the only one, or the user's pick. Says why there is none. */
+export async function chooseRoot(subjects: readonly string[]): Promise<string | undefined> {
+  const roots = trustedRoots();
+  const named = roots.find((root) => subjects.includes(root));
+  if (named) return named;
+  if (roots.length > 1) {
+    const items = roots.map((root) => ({ label: literal(vscode.workspace.asRelativePath(root)), root }));
+    return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a folder' }))?.root;
+  }
+  if (!vscode.workspace.isTrusted) inform('Harness Hub does not read or change a folder until you trust it.');
+  else if (roots.length === 0) inform('Open a project folder first.');
+  return roots[0];
+}

@@ -1,0 +1,92 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Failure } from '../wiring/failure';
+import { openCommand } from './documents';
+import { literal } from './literal';
+
+export interface RowOptions {
+  /** Unique in its tree and the same after a refresh, so that the row stays open or closed. */
+  readonly id?: string;
+  readonly label: string;
+  readonly description?: string;
+  /** Plain lines. The label and description by default, which a narrow side bar cuts off. */
+  readonly tooltip?: readonly string[];
+  readonly icon: vscode.ThemeIcon;
+  /** What a command that is invoked on the row acts on. */
+  readonly subject?: string;
+  /** The commands that package.json may offer on the row. */
+  readonly actions?: readonly string[];
+  readonly opens?: { readonly file?: string; readonly line?: number };
+  readonly children?: readonly Row[];
+  readonly expanded?: boolean;
+}
+
+/** A row of any of our trees. Its text is always shown literally. */
+export class Row extends vscode.TreeItem {
+  readonly subject: string | undefined;
+  readonly children: readonly Row[];
+
+  constructor({ label, description = '', tooltip, opens, children = [], expanded, ...rest }: RowOptions) {
+    const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+    super(literal(label), children.length === 0 ? None : expanded ? Expanded : Collapsed);
+    // A row that gains children would stay closed if the editor took it for the same row.
+    this.id = rest.id && `${children.length === 0 ? 'leaf' : 'branch'}:${rest.id}`;
+    this.description = literal(description);
+    this.tooltip = (tooltip ?? [label, description]).map(literal).join('\n').trim();
+    this.iconPath = rest.icon;
+    this.contextValue = rest.actions?.join(' ');
+    this.command = opens?.file ? openCommand(opens.file, opens.line) : undefined;
+    this.subject = rest.subject;
+    this.children = children;
+  }
+}
+
+export const ICONS = {
+  good: new vscode.ThemeIcon('pass-filled', new vscode.ThemeColor('testing.iconPassed')),
+  warning: new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')),
+  error: new vscode.ThemeIcon('error', new vscode.ThemeColor('list.errorForeground')),
+  off: new vscode.ThemeIcon('circle-large-outline'),
+};
+
+/** A failure, led by its cause: the path that its message starts with would fill the row. */
+export function failureRow({ message, file, line }: Failure): Row {
+  return new Row({
+    label: message.replace(`${file}:${line}: `, ''),
+    description: file && `${basename(file)}:${line}`,
+    tooltip: [message],
+    icon: ICONS.error,
+    opens: { file, line },
+  });
+}
+
+/** A view of rows. */
+export class Tree {
+  readonly view: vscode.TreeView<Row>;
+  private readonly changed = new vscode.EventEmitter<void>();
+  private rows: readonly Row[] = [];
+  private drawn = '';
+
+  constructor(id: string) {
+    this.view = vscode.window.createTreeView<Row>(id, {
+      treeDataProvider: {
+        onDidChangeTreeData: this.changed.event,
+        getTreeItem: (row) => row,
+        getChildren: (row) => [...(row?.children ?? this.rows)],
+      },
+    });
+  }
+
+  /** Redraws only when something differs, since a redraw takes away the tooltip or button under the pointer. */
+  show(rows: readonly Row[]): void {
+    const drawn = JSON.stringify(rows);
+    if (drawn === this.drawn) return;
+    this.drawn = drawn;
+    this.rows = rows;
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    this.view.dispose();
+    this.changed.dispose();
+  }
+}

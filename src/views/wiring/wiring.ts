@@ -1,0 +1,41 @@
+import { Worker } from 'node:worker_threads';
+import type { Operations, Reply, Request } from './wiringThread';
+
+/**
+ * Runs the connectors in a thread, one call after another. They are synchronous and parse files that can run to
+ * megabytes, which would freeze every other extension in the window.
+ */
+export class Wiring {
+  private readonly worker: Worker;
+  private readonly waiting: ((reply: Reply) => void)[] = [];
+  private crash: Reply | undefined;
+
+  constructor(threadFile: string, runtimeFolder: string) {
+    this.worker = new Worker(threadFile, { workerData: runtimeFolder, execArgv: [] });
+    this.worker.on('message', (reply: Reply) => this.waiting.shift()?.(reply));
+    this.worker.on('error', ({ message }) => {
+      this.crash = { failure: { message } };
+      for (const answer of this.waiting.splice(0)) answer(this.crash);
+    });
+  }
+
+  /** Rejects with an error that has the `file` and `line` of its cause, where a config is the cause. */
+  async call<Name extends keyof Operations>(
+    name: Name,
+    ...args: Parameters<Operations[Name]>
+  ): Promise<ReturnType<Operations[Name]>> {
+    const reply = this.crash ?? (await this.send({ name, args }));
+    if ('failure' in reply) throw Object.assign(new Error(), reply.failure);
+    return reply.result as ReturnType<Operations[Name]>;
+  }
+
+  /** Lets the thread finish what it was asked: ending it could leave a harness with half of its files changed. */
+  dispose(): void {
+    this.worker.unref();
+  }
+
+  private send(request: Request): Promise<Reply> {
+    this.worker.postMessage(request);
+    return new Promise((answer) => this.waiting.push(answer));
+  }
+}
