@@ -1,0 +1,99 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
+import { _electron, chromium, type ElectronApplication } from 'playwright-core';
+import { inject } from 'vitest';
+import { repository } from '../support/sandbox';
+
+const VSIX = join(repository, 'harness-hub.vsix');
+
+const SETTINGS = {
+  'chat.disableAIFeatures': true,
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'security.workspace.trust.banner': 'never',
+  'security.workspace.trust.startupPrompt': 'never',
+  'telemetry.telemetryLevel': 'off',
+  'update.mode': 'none',
+  'window.dialogStyle': 'custom',
+  'window.title': '${rootName}',
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.startupEditor': 'none',
+};
+
+/** A real editor with the packaged extension, living in the sandbox: `open(folder)` gives a window's page. */
+export function startEditor(sandbox) {
+  const editor = inject('editor');
+  const data = sandbox.folder('editor');
+  sandbox.write(join(data, 'User/settings.json'), JSON.stringify(SETTINGS));
+  const profile = ['--user-data-dir', data, '--extensions-dir', sandbox.folder('extensions')];
+  return (editor.kind === 'desktop' ? startDesktop : startCodeServer)(sandbox, editor, profile);
+}
+
+async function startCodeServer(sandbox, { node, entry, browser }, profile) {
+  const env = { ...sandbox.env, TMPDIR: sandbox.folder('tmp'), EXTENSIONS_GALLERY: '{}' };
+  await install(sandbox, node, [entry, ...profile], { env });
+  const flags = '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy';
+  const server = spawn(node, [entry, ...profile, ...flags.split(' ')], { env, detached: true });
+  const address = await new Promise((done, fail) => {
+    let output = '';
+    const read = (text) => {
+      output += text;
+      const [, url] = /listening on (http:\S+)\s/.exec(output) ?? [];
+      if (url) done(url);
+    };
+    server.stdout.on('data', read);
+    server.stderr.on('data', read);
+    server.on('exit', () => fail(new Error(`code-server ended: ${output}`)));
+  });
+  const chrome = await chromium.launch({ executablePath: browser, env });
+  const context = await chrome.newContext({ viewport: { width: 1280, height: 760 } });
+  return {
+    async open(folder) {
+      const page = await context.newPage();
+      await page.goto(`${address}?folder=${encodeURIComponent(folder)}`, { timeout: 120_000 });
+      return page;
+    },
+    async close(page) {
+      // A tab that just vanishes leaves its extension host waiting for it to come back.
+      await page.goto('about:blank');
+      await page.close();
+    },
+    async stop() {
+      await chrome.close();
+      process.kill(-server.pid, 'SIGKILL');
+      await once(server, 'exit');
+    },
+  };
+}
+
+async function startDesktop(sandbox, { executable, display }, profile) {
+  const env = { ...sandbox.env, ...display };
+  const shell = process.platform === 'win32';
+  const cli = resolveCliPathFromVSCodeExecutablePath(executable);
+  await install(sandbox, cli, profile, { env, shell });
+  let app: ElectronApplication;
+  return {
+    async open(folder) {
+      if (app) {
+        const opening = sandbox.run(cli, [...profile, '--new-window', folder], { env, shell });
+        return (await Promise.all([app.waitForEvent('window'), opening]))[0];
+      }
+      // Left to itself, the editor would take its environment from a login shell, and its secrets from the keychain.
+      const flags = ['--force-disable-user-env', '--use-inmemory-secretstorage', '--no-sandbox'];
+      app = await _electron.launch({ executablePath: executable, args: [...profile, ...flags, folder], env });
+      return app.firstWindow();
+    },
+    close: async (page) => (await app.browserWindow(page)).evaluate((window) => window.close()),
+    stop: () => app?.close(),
+  };
+}
+
+async function install(sandbox, program, args, options) {
+  const { code, stdout, stderr } = await sandbox.run(program, [...args, '--install-extension', VSIX], options);
+  if (code !== 0) throw new Error(`The extension was not installed: ${stdout}${stderr}`);
+}

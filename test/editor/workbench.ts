@@ -1,0 +1,134 @@
+import { join } from 'node:path';
+import { vi } from 'vitest';
+import { repository } from '../support/sandbox';
+
+/** One editor window, driven as a person would. All knowledge of the workbench's markup is here. */
+export class Workbench {
+  static async open(editor, folder) {
+    const window = new Workbench(await editor.open(folder));
+    await window.statusItem.waitFor({ timeout: 120_000 });
+    await window.statusItem.click();
+    await window.page.locator('.sidebar').getByText('Harness Hub: Harnesses').waitFor();
+    return window;
+  }
+
+  constructor(readonly page) {
+    page.setDefaultTimeout(40_000);
+  }
+
+  get statusItem() {
+    return this.page.locator('[id="harness-hub.harness-hub.status"]');
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  get welcome() {
+    return this.page.locator('.sidebar .welcome-view-content');
+  }
+
+  get picks() {
+    return this.page.locator('.quick-input-list .monaco-list-row');
+  }
+
+  toasts(text) {
+    return this.page.locator('.notification-toast').filter({ hasText: text });
+  }
+
+  row(text) {
+    return this.page.locator('.sidebar').getByRole('treeitem').filter({ hasText: text }).first();
+  }
+
+  /** The text of every row of the tree, as "label description". */
+  async rows() {
+    const texts = await this.page
+      .locator('.sidebar [role=treeitem] .monaco-icon-label-container')
+      .evaluateAll((rows) => rows.map((row) => [...row.children].map((part) => part.textContent).join(' ')));
+    return texts.map((text) => text.trim());
+  }
+
+  /** A row's buttons show only under the pointer, and a redraw can move the row away. */
+  async clickInline(rowText, action) {
+    const attempt = async () => {
+      await this.row(rowText).hover();
+      await this.row(rowText).getByRole('button', { name: action }).click({ timeout: 3000 });
+    };
+    await vi.waitFor(attempt, { timeout: 40_000 });
+  }
+
+  async press(container, button) {
+    await container.getByRole('button', { name: button, exact: true }).click();
+  }
+
+  async type(text, options?) {
+    await this.page.locator('.quick-input-box input').fill(text, options);
+  }
+
+  async pick(label, options?) {
+    const has = this.page.getByText(label, { exact: true });
+    await this.picks.filter({ has }).first().click(options);
+  }
+
+  /** The palette closes when something that is still opening takes the focus, and is then opened again. */
+  async choose(input, label) {
+    const attempt = async () => {
+      await this.page.keyboard.press('F1');
+      await this.type(input, { timeout: 3000 });
+      await this.pick(label, { timeout: 10_000 });
+    };
+    await vi.waitFor(attempt, { timeout: 60_000 });
+  }
+
+  async run(command) {
+    await this.choose(`>${command}`, command);
+  }
+
+  async openFile(name) {
+    await this.choose(name, name);
+    await this.page.locator('.tab.active').filter({ hasText: name }).waitFor();
+    await this.page.locator('.editor-instance .view-lines').click();
+  }
+
+  async trustFolder() {
+    await this.run('Workspaces: Manage Workspace Trust');
+    await this.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust(,|$)/ })
+      .click();
+    await this.page.locator('[id="status.workspaceTrust"]').waitFor({ state: 'hidden' });
+    await this.tidy();
+  }
+
+  /** The visible text of the open editors. */
+  async editorText() {
+    const lines = await this.page.locator('.editor-instance .view-line').allTextContents();
+    return lines.join('\n').replaceAll('\u00a0', ' ');
+  }
+
+  async cursor() {
+    const tab = await this.page.locator('.tab.active .label-name').textContent();
+    const position = await this.page.locator('[id="status.editor.selection"]').textContent();
+    return { tab, line: Number(/Ln (\d+)/.exec(position)[1]) };
+  }
+
+  async widenSideBar(width) {
+    const { x, y, width: now, height } = await this.page.locator('.part.sidebar').boundingBox();
+    await this.page.mouse.move(x + now, y + height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width, y + height / 2);
+    await this.page.mouse.up();
+  }
+
+  async tidy() {
+    await this.run('View: Close All Editors');
+    await this.run('Notifications: Clear All Notifications');
+  }
+
+  async screenshot(name) {
+    await this.page.screenshot({
+      path: join(repository, 'test-results/editor', `${name}.png`),
+      animations: 'disabled',
+    });
+  }
+}
