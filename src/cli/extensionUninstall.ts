@@ -6,9 +6,9 @@ import { messageOf } from '../core/errors';
 import { openLog } from '../core/log';
 import { thisMachine } from '../core/machine';
 import { hubPaths } from '../core/paths';
-import { HubClient } from '../hookServer/client';
 import { unregisterCopy } from '../shims/install';
 import { thisRuntimeFolder } from './runtimeFolder';
+import { thisHub } from './thisHub';
 
 const machine = thisMachine();
 const paths = hubPaths(machine);
@@ -26,5 +26,5 @@ if (existsSync(paths.root) && unregisterCopy(machine, thisRuntimeFolder()).lengt
       process.exitCode = 1;
     }
   }
-  await new HubClient(machine, thisRuntimeFolder()).stop();
+  await thisHub().stop();
 }

@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander';
 import { HARNESSES } from '../connectors/registry';
 
 export function addWiringCommands(program: Command): void {
+  program.commandsGroup('Wiring:');
   const ids = HARNESSES.map(({ id }) => id);
   const reporting = (name: string, description: string): Command =>
     program.command(name).description(description).option('--json', 'print JSON');

@@ -51,7 +51,7 @@ export class Connectors {
   /** What harnesses share goes with the last of them, so the plan depends on those that are uninstalled `earlier`. */
   planUninstall(id: string, earlier: readonly string[] = []): Plan {
     const draft = this.draft();
-    for (const other of earlier) delete draft.manifest.connections[other];
+    for (const other of earlier) draft.manifest.connections[other] = [];
     this.uninstalling(id)(draft);
     return draft.plan();
   }
@@ -119,8 +119,9 @@ export class Connectors {
   private uninstalling(id: string): Drafting {
     return (draft) => {
       const harness = this.harness(id);
-      draftUninstall(draft, harness);
-      const others = this.connected(draft).filter((other) => other !== harness);
+      const connected = this.connected(draft);
+      draftUninstall(draft, harness, connected);
+      const others = connected.filter((other) => other !== harness);
       for (const root of Object.keys(draft.manifest.projects)) {
         new ProjectInstructions(draft, root).removeBlocks([harness], others);
       }

@@ -49,6 +49,8 @@ export type InstructionRules =
       readonly readsAgentsFile: 'as-fallback' | 'never';
       /** Its identity files. The first that exists takes the block. */
       readonly files: readonly [string, ...string[]];
+      /** Whether it also reads such files in the folders above the project, which then count as the project's. */
+      readonly inherits?: boolean;
       /** Whether `@path` in them pulls in another file. */
       readonly imports: boolean;
     };

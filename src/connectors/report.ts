@@ -57,6 +57,6 @@ export interface InstructionStatus {
   /** `native`: the harness sees AGENTS.md without us. `drifted`: someone edited inside our block. */
   readonly state: 'native' | 'synced' | 'stale' | 'drifted';
   readonly line: number;
-  /** Why a `stale` or `drifted` file cannot be brought up to date, such as its being a link or read-only. */
+  /** Why a sync cannot mend a `stale` one, such as the file being a link. */
   readonly obstacle?: string;
 }

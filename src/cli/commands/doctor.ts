@@ -8,8 +8,7 @@ import { openProblems } from '../../core/problems';
 import { projectOf } from '../../core/project';
 import { installedRuntime } from '../../core/runtime';
 import { oneLine, plural } from '../../core/text';
-import { HubClient } from '../../hookServer/client';
-import { thisRuntimeFolder } from '../runtimeFolder';
+import { thisHub } from '../thisHub';
 import { standingOf, troublesOf } from './status';
 
 interface Check {
@@ -29,7 +28,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const checks = [
     checkRuntime(machine, present),
     ...present.flatMap((harness) => checkHarness(machine, harness)),
-    await checkHub(machine),
+    await checkHub(),
     ...checkInstructions(connectors),
     ...openProblems(hubPaths(machine)).map(({ message }) => ({ subject: 'Hub', ok: false, message })),
   ];
@@ -74,8 +73,8 @@ function checkHooks(machine: Machine, { id, name: subject, entries }: HarnessSta
   return [{ subject, ok: false, message: `${fault} ${remedy}` }];
 }
 
-async function checkHub(machine: Machine): Promise<Check> {
-  const hub = await new HubClient(machine, thisRuntimeFolder()).running();
+async function checkHub(): Promise<Check> {
+  const hub = await thisHub().running();
   const message = hub ? `Version ${hub.version} is running (${hub.host}, pid ${hub.pid}).` : 'Not running.';
   return { subject: 'Hub', ok: true, message };
 }

@@ -4,12 +4,11 @@ import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { openProblems } from '../../core/problems';
 import { age, oneLine } from '../../core/text';
-import { HubClient } from '../../hookServer/client';
-import { thisRuntimeFolder } from '../runtimeFolder';
+import { thisHub } from '../thisHub';
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const machine = thisMachine();
-  const running = await new HubClient(machine, thisRuntimeFolder()).running();
+  const running = await thisHub().running();
   const harnesses = new Connectors(machine).statuses();
   const problems = openProblems(hubPaths(machine));
   if (json) {

@@ -62,17 +62,22 @@ export class Disk {
     );
   }
 
-  /** The text with its BOM, if it has one, or undefined when there is no such file. */
-  read(path: string): string | undefined {
+  /** Undefined when there is no such file. */
+  bytes(path: string): Buffer | undefined {
     const stats = this.explained(path, () => this.files.statSync(path));
     if (!stats) return undefined;
     if (!stats.isFile()) throw new ConfigError(path, 1, 'This is not a regular file.');
     if (stats.size > LARGEST_FILE_MB << 20) {
       throw new ConfigError(path, 1, `The file is over the limit of ${LARGEST_FILE_MB} MB.`);
     }
-    const bytes = this.explained(path, () => this.files.readFileSync(path));
+    return this.explained(path, () => this.files.readFileSync(path));
+  }
+
+  /** The text with its BOM, if it has one. Other encodings are refused, since writing back would mangle them. */
+  read(path: string): string | undefined {
+    const bytes = this.bytes(path);
     if (bytes === undefined) return undefined;
-    const text = bytes.toString('utf8');
+    const text = bytes.toString();
     // UTF-16 without a BOM is valid UTF-8 to the letter, but is full of zero bytes.
     if (isUtf8(bytes) && !text.includes('\0')) return text;
     const line = text.slice(0, text.search(/[\0\ufffd]/)).split('\n').length;

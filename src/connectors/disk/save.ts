@@ -103,5 +103,6 @@ function overwrite(disk: Disk, write: Write, text: string): void {
 }
 
 function checkUnchanged(disk: Disk, { kind, path, place, before }: Write): void {
-  if ((kind === 'file' ? disk.read(place) : disk.linkTarget(place)) !== before) throw new ChangedMeanwhile(path);
+  const now = kind === 'file' ? disk.bytes(place)?.toString() : disk.linkTarget(place);
+  if (now !== before) throw new ChangedMeanwhile(path);
 }

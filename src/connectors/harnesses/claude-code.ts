@@ -68,6 +68,7 @@ export const claudeCode: Harness = {
   instructions: {
     readsAgentsFile: 'as-fallback',
     files: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'],
+    inherits: true,
     imports: true,
   },
 };

@@ -66,8 +66,8 @@ export function withoutMarkers(text: string, block: Block): string {
 function linesOf(text: string): string[] {
   const lines = text
     .replace(/^\ufeff/, '')
-    .replace(MARKER, ' $&')
     .trimEnd()
+    .replace(MARKER, ' $&')
     .split(/\r\n?|\n/);
   return lines.slice(lines.findIndex((line) => line.trim() !== ''));
 }

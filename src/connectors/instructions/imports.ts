@@ -29,14 +29,27 @@ export function importsFile(draft: Draft, file: string, text: string, target: st
   return seen.has(disk.resolve(target));
 }
 
-/** An `@path` in code or in a comment is only text. */
+/** An `@path` in code or in a comment is only text. Emphasis around it and punctuation after it are not part of it. */
 function importsIn(markdown: string): string[] {
+  const visible = proseOf(markdown).replace(/`[^`\n]*`|<!--.*?(?:-->|$)/gs, ' ');
+  return [...visible.matchAll(/(?<!\S)[*_]{0,3}@((?:\\ |[^\s#]){1,1000})/g)].map(([, path = '']) =>
+    path.replace(/[*_.,;:!?]+$/, '').replaceAll('\\ ', ' '),
+  );
+}
+
+/** The text without its fenced and indented code. */
+function proseOf(markdown: string): string {
   let fence = '';
-  const prose = markdown.split(/\r\n?|\n/).filter((line) => {
-    const mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+  /** Whether an indented line would go on with a paragraph or a list item, rather than be code. */
+  let continues = false;
+  let inList = false;
+  const lines = markdown.split(/\r\n?|\n/).filter((line) => {
+    const mark = /^\s*(```|~~~)[`~]*(?=[^`]*$)/.exec(line.slice(0, 200))?.[0].trim();
     if (mark?.startsWith(fence)) fence = fence ? '' : mark;
-    return !fence && !mark;
+    if (/^\S/.test(line)) inList = /^(?:[-*+]|\d+[.)])\s/.test(line);
+    const isCode = fence || mark || (/^(?: {4}|\t)/.test(line) && !continues && !inList);
+    continues = !isCode && /^(?!#)\s*\S/.test(line);
+    return !isCode;
   });
-  const visible = prose.join('\n').replace(/`[^`\n]*`|<!--.*?(?:-->|$)/gs, ' ');
-  return [...visible.matchAll(/(?<!\S)@((?:\\ |[^\s#])+)/g)].map(([, path = '']) => path.replaceAll('\\ ', ' '));
+  return lines.join('\n');
 }

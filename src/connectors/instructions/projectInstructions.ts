@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { OWNER_MARK } from '../../core/product';
 import { isInside } from '../../core/project';
 import { ConfigError, orConfigError } from '../configError';
@@ -6,9 +6,7 @@ import type { Harness } from '../harness';
 import type { Draft } from '../planning/draft';
 import type { InstructionStatus } from '../report';
 import { type Block, findBlock, stampOf, withBlock, withoutBlock, withoutMarkers } from './block';
-import { importsFile } from './imports';
-
-export const AGENTS_FILE = 'AGENTS.md';
+import { AGENTS_FILE, identityFiles, isLink, type Placement, placementOf } from './placement';
 
 /** What the system gives a new file, less the umask: an identity file is as public as the rest of its project. */
 const ORDINARY_FILE = 0o666;
@@ -42,22 +40,23 @@ export class ProjectInstructions {
     draft.manifest.projects[this.realRoot] ??= [];
     if (!this.source()) draft.notes.add(`There is nothing to copy: ${this.agentsFile} is missing or empty.`);
     for (const harness of harnesses) {
-      const target = this.targetOf(harness);
+      const placement = this.placement(harness);
       for (const { file, line, state, obstacle } of this.survey(harness)) {
         if (obstacle) draft.notes.add(obstacle);
         else if (state === 'drifted' && !overwriteDrift) {
           draft.notes.add(
             `${file}:${line}: The block was edited, so it stays. Move the edit to ${AGENTS_FILE} or out of the block, then overwrite it.`,
           );
-        } else if (state === 'stale' || state === 'drifted') this.update(file, file === target);
+        } else if (state === 'stale' || state === 'drifted')
+          this.update(file, placement?.kind === 'copy' && placement.file === file);
       }
     }
   }
 
   /** Takes the blocks out of these harnesses' files. One that cannot be changed does not hold up the rest. */
   removeBlocks(harnesses: readonly Harness[], stillConnected: readonly Harness[]): void {
-    const needed = stillConnected.flatMap((harness) => this.filesOf(harness));
-    for (const file of harnesses.flatMap((harness) => this.filesOf(harness))) {
+    const needed = stillConnected.flatMap((harness) => identityFiles(harness, this.root));
+    for (const file of harnesses.flatMap((harness) => identityFiles(harness, this.root))) {
       if (needed.includes(file)) continue;
       const error = orConfigError(() => this.removeBlock(file));
       if (error instanceof ConfigError) this.draft.notes.add(`A copy of ${AGENTS_FILE} stays. ${error.message}`);
@@ -69,59 +68,32 @@ export class ProjectInstructions {
   }
 
   private survey(harness: Harness): InstructionStatus[] {
-    const rules = harness.instructions;
     const status = (file: string, state: InstructionStatus['state'], line = 1): InstructionStatus => ({
       harness: harness.id,
       file,
       state,
       line,
     });
-    const blocked = (file: string, why: string): InstructionStatus[] => [
-      {
-        ...status(file, 'stale'),
-        obstacle: `${harness.name} does not see ${AGENTS_FILE}: ${file} ${why}, so it is left alone.`,
-      },
-    ];
-    const source = this.source();
-    const override = rules?.readsAgentsFile === 'unless-overridden' && join(this.root, rules.override);
-    if (source && override && this.draft.disk.exists(override)) return blocked(override, 'is there to replace it');
-
-    const target = this.targetOf(harness);
-    if (target && this.isLink(target)) return blocked(target, 'is a link to another file');
-    const copies = this.filesOf(harness).flatMap((file) => {
+    const placement = this.placement(harness);
+    const copies = identityFiles(harness, this.root).flatMap((file) => {
+      const isTarget = placement?.kind === 'copy' && placement.file === file;
       const block = this.blockIn(file);
-      if (!block) return file === target ? status(file, 'stale') : [];
-      const isCurrent = file === target && stampOf(block.body) === stampOf(source ?? '');
+      if (!block) return isTarget ? status(file, 'stale') : [];
+      const isCurrent = isTarget && stampOf(block.body) === stampOf(this.source() ?? '');
       // An edit that has since been made in AGENTS.md too is no longer at risk.
       if (block.isEdited) return status(file, isCurrent ? 'stale' : 'drifted', block.line);
       return status(file, isCurrent ? 'synced' : 'stale', block.line);
     });
-    return copies.length === 0 && source ? [status(this.agentsFile, 'native')] : copies;
+    if (placement?.kind === 'blocked') {
+      const obstacle = `${harness.name} does not see ${AGENTS_FILE}: ${placement.file} ${placement.why}`;
+      return [...copies, { ...status(placement.file, 'stale'), obstacle }];
+    }
+    return copies.length === 0 && placement ? [status(this.agentsFile, 'native')] : copies;
   }
 
-  /** The file that should hold the block, unless the harness sees AGENTS.md anyway. */
-  private targetOf(harness: Harness): string | undefined {
-    const rules = harness.instructions;
+  private placement(harness: Harness): Placement | undefined {
     const source = this.source();
-    if (!source || !rules || !('files' in rules)) return undefined;
-    const files = this.filesOf(harness);
-    const present = files.filter((file) => this.draft.text(file) !== undefined);
-    if (present.some((file) => this.leadsToSource(file, source, rules.imports))) return undefined;
-    if (present.length === 0) return rules.readsAgentsFile === 'never' ? files[0] : undefined;
-    return present.find((file) => !this.isLink(file)) ?? present[0];
-  }
-
-  private leadsToSource(file: string, source: string, imports: boolean): boolean {
-    const { draft } = this;
-    if (draft.disk.resolve(file) === draft.disk.resolve(this.agentsFile)) return true;
-    const text = draft.text(file) ?? '';
-    const block = findBlock(file, text);
-    const own = block ? withoutBlock(text, block) : text;
-    // Where links are off, git checks one out as a file that holds the target's name.
-    const isLinkAsText = !/\s/.test(own) && basename(own) === AGENTS_FILE && !own.startsWith('@');
-    return (
-      isLinkAsText || stampOf(own) === stampOf(source) || (imports && importsFile(draft, file, own, this.agentsFile))
-    );
+    return source ? placementOf(this.draft, harness, this.root, source) : undefined;
   }
 
   private update(file: string, isTarget: boolean): void {
@@ -170,17 +142,7 @@ export class ProjectInstructions {
     return text?.trim() ? text : undefined;
   }
 
-  private filesOf({ instructions }: Harness): string[] {
-    return instructions && 'files' in instructions ? instructions.files.map((name) => join(this.root, name)) : [];
-  }
-
   private blockIn(file: string): Block | undefined {
-    return this.isLink(file) ? undefined : findBlock(file, this.draft.text(file) ?? '');
-  }
-
-  /** A write there would land in another file, perhaps another project's. */
-  private isLink(file: string): boolean {
-    const place = this.draft.disk.resolve(file);
-    return place !== this.draft.disk.placeOf(file) || !isInside(this.realRoot, place);
+    return isLink(this.draft, this.root, file) ? undefined : findBlock(file, this.draft.text(file) ?? '');
   }
 }

@@ -1,8 +1,9 @@
 import type { Harness } from '../harness';
+import type { Part } from '../parts';
 import { allSitesOf, type Site, sitesOf } from '../site';
 import type { Draft } from './draft';
 import type { Connection } from './manifest';
-import { reconcile } from './reconcile';
+import { reconcile, without } from './reconcile';
 
 /** Connecting, repairing and updating are all this. */
 export function draftConnect(draft: Draft, harness: Harness): void {
@@ -18,13 +19,13 @@ export function draftConnect(draft: Draft, harness: Harness): void {
 }
 
 /** Looks both where the manifest says we wrote and where we would write, since the manifest may be lost. */
-export function draftUninstall(draft: Draft, harness: Harness): void {
+export function draftUninstall(draft: Draft, harness: Harness, connected: readonly Harness[]): void {
   const { connections } = draft.manifest;
-  const recorded = (connections[harness.id] ?? []).flatMap(({ parts }) => parts);
-  const possible = allSitesOf(draft, harness).flatMap((site) => harness.wiring.parts(site));
-  if (recorded.length > 0) connections[harness.id] = [];
-  reconcile(draft, harness, [], [...recorded, ...possible]);
-  if (draft.findings.length > 0) connections[harness.id] = [];
+  const possibleParts = (of: Harness): Part[] => allSitesOf(draft, of).flatMap((site) => of.wiring.parts(site));
+  const former = [...(connections[harness.id] ?? []).flatMap(({ parts }) => parts), ...possibleParts(harness)];
+  if (connected.includes(harness)) connections[harness.id] = [];
+  const unrecorded = connected.filter(({ id }) => !connections[id]);
+  reconcile(draft, harness, [], without(draft, former, unrecorded.flatMap(possibleParts)));
 }
 
 export function connectionAt(draft: Draft, harness: Harness, site: Site): Connection | undefined {

@@ -40,7 +40,8 @@ export class Draft {
     this.paths = hubPaths(machine);
     // Named after the home, so that a copied or shared hub folder never leads us into another home's files.
     this.manifestFile = join(this.paths.state, 'manifests', `${shortHash(disk.resolve(machine.home))}.json`);
-    const text = this.text(this.manifestFile);
+    const text = disk.bytes(this.manifestFile)?.toString();
+    this.opened('file', this.manifestFile, disk.resolve(this.manifestFile), () => text);
     const manifest = text === undefined ? emptyManifest() : parseManifest(text);
     if (!manifest) this.notes.add(`${this.manifestFile} is damaged, so our entries are told by the sentinel alone.`);
     this.manifest = manifest ?? emptyManifest();

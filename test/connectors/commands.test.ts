@@ -1,0 +1,163 @@
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { describe, expect, test } from 'vitest';
+import { codex } from '../../src/connectors/harnesses/codex';
+import { hookLaunches, inShell } from '../../src/connectors/launch';
+import { installRuntime } from '../../src/shims/install';
+import { runtimeFolder } from '../support/sandbox';
+import { CONFIG, onWindows, SETTINGS, STATE, snapshot, useHome } from './homes';
+
+const BOTH = { [SETTINGS]: { model: 'opus' }, [CONFIG]: 'model = "gpt"\n' };
+const AWKWARD = onWindows ? "Zoë O'Neil $x" : `Zoë "O'Neil" $x`;
+
+function runLine(home, line, options?) {
+  const { command, args } = inShell(home.machine, line);
+  return home.run(command, args, options);
+}
+
+const promptHook = (home) => home.data(SETTINGS).hooks.UserPromptSubmit[0].hooks[0].command;
+
+describe('setup, connect and uninstall', () => {
+  test('a dry run shows a diff and the widened permissions, and writes nothing', async () => {
+    const home = useHome(BOTH);
+    const before = snapshot(home.home);
+    const { code, stdout } = await home.cli(['setup', '--dry-run']);
+    expect(code).toBe(0);
+    expect(stdout).toContain(`--- ${home.at(CONFIG)}\n+++ ${home.at(CONFIG)}\n@@`);
+    expect(stdout).toContain('\n+[mcp_servers.hub]\n');
+    expect(stdout).toContain('allows mcp__hub__memory_store without asking');
+    expect(snapshot(home.home)).toEqual(before);
+  });
+
+  test('one refusal does not stop the others', async () => {
+    const home = useHome({ ...BOTH, [SETTINGS]: '{' });
+    const { code, stdout } = await home.cli(['setup', '--json']);
+    expect(code).toBe(1);
+    expect(JSON.parse(stdout).harnesses).toMatchObject([
+      { id: 'claude-code', state: 'unreadable', error: { file: home.at(SETTINGS), line: 1 } },
+      { id: 'codex', state: 'connected', notes: expect.arrayContaining([expect.stringContaining('/hooks')]) },
+    ]);
+  });
+
+  test('setup leaves absent harnesses alone, and status starts no hub', async () => {
+    const home = useHome({ [SETTINGS]: {} });
+    await home.cli(['setup']);
+    expect(await home.json(['status'])).toMatchObject({
+      hub: { running: false, pid: null, host: null },
+      harnesses: [
+        { id: 'claude-code', state: 'connected', lastEvent: null },
+        { id: 'codex', state: 'absent', entries: [] },
+      ],
+      problems: [],
+    });
+  });
+
+  test.each([[['connect']], [['connect', 'nobody']], [['uninstall', 'nobody']]])('%j is bad usage', async (args) => {
+    expect((await useHome().cli(args)).code).toBe(2);
+  });
+});
+
+describe('quoting', () => {
+  test.each([
+    ['the usual place', () => undefined],
+    ['an awkward folder in the home', (home) => home.at(AWKWARD)],
+    ['an awkward folder outside it', (home) => join(home.root, `${AWKWARD}-hub`)],
+  ])('the written hook and server run from an awkward home, with the hub in %s', async (_, hubHome) => {
+    const home = useHome(BOTH, { homeName: AWKWARD });
+    if (hubHome(home)) home.env.HARNESS_HUB_HOME = hubHome(home);
+    await home.cli(['setup']);
+    const input = JSON.stringify({ session_id: 's', cwd: home.project, prompt: 'the ferry leaves at nine' });
+    expect(await runLine(home, promptHook(home), { input })).toEqual({ code: 0, stdout: '', stderr: '' });
+
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(
+      new StdioClientTransport({ ...home.data(STATE).mcpServers.hub, env: home.env, cwd: home.project }),
+    );
+    const found = await client.callTool({ name: 'memory_search', arguments: { query: 'ferry' } });
+    await client.close();
+    expect(found.structuredContent.results).toMatchObject([{ text: 'the ferry leaves at nine' }]);
+    expect(home.status('claude-code').lastEvent).not.toBeNull();
+  });
+
+  test('a Windows path is quoted for PowerShell', () => {
+    const machine = { platform: 'win32', home: 'C:\\Users\\a', env: { HARNESS_HUB_HOME: "D:\\O'Neil $x" } };
+    expect(hookLaunches(machine, 'codex', codex.dialect)[0].command).toContain(
+      "& 'D:\\O''Neil $x\\bin\\hook.cmd' codex",
+    );
+  });
+});
+
+describe('a stale path', () => {
+  test('cannot arise: configs name neither a version nor the folder that we run from', async () => {
+    const home = useHome(BOTH);
+    await home.cli(['setup']);
+    expect([SETTINGS, STATE, CONFIG].map((file) => home.read(file)).join()).not.toMatch(/runtime|\d\.\d\.\d/);
+  });
+
+  test('is harmless: a leftover hook prints the neutral reply and succeeds', async () => {
+    const home = useHome();
+    const points = { Quiet: { reply: () => undefined }, Loud: { reply: () => ({ note: "it's \\ fine" }) } };
+    const runs = hookLaunches(home.machine, 'x', { points }).map(({ command }) => runLine(home, command));
+    expect((await Promise.all(runs)).map(({ code, stdout, stderr }) => [code, stdout.trim(), stderr])).toEqual([
+      [0, '', ''],
+      [0, JSON.stringify({ note: "it's \\ fine" }), ''],
+    ]);
+  });
+});
+
+describe('doctor', () => {
+  const failures = async (home) => {
+    const { code, stdout } = await home.cli(['doctor', '--json']);
+    return {
+      code,
+      failed: JSON.parse(stdout)
+        .checks.filter(({ ok }) => !ok)
+        .map(({ message }) => message),
+    };
+  };
+
+  test('passes on working hooks, and its probe counts as neither an event nor a record', async () => {
+    const home = useHome({ [SETTINGS]: {} });
+    await home.cli(['setup']);
+    expect(await failures(home)).toEqual({ code: 0, failed: [] });
+    expect([home.status('claude-code').lastEvent, await home.records()]).toEqual([null, []]);
+  });
+
+  test('names a missing runtime, drift and pending trust, each with its remedy', async () => {
+    const home = useHome(BOTH);
+    await home.cli(['setup']);
+    rmSync(home.paths.bin, { recursive: true });
+    home.rewrite(SETTINGS, ({ hooks }) => delete hooks.Stop);
+    expect(await failures(home)).toEqual({
+      code: 1,
+      failed: [
+        /launcher fails.*harness-hub setup/s,
+        /Stop hook.*is missing.*connect claude-code/,
+        /SessionStart hook.*settings.json:\d+.*does not reach the hub/,
+        /until you approve.*\/hooks/,
+        /does not reach the hub.*connect codex/,
+      ].map((pattern) => expect.stringMatching(pattern)),
+    });
+  });
+});
+
+test("the extension's uninstall script disconnects only when no other copy remains, and keeps the memory", async () => {
+  const home = useHome(BOTH);
+  const before = home.snapshot();
+  const copies = ['one', 'two'].map((name) => home.folder(name));
+  for (const folder of copies) {
+    cpSync(runtimeFolder, folder, { recursive: true });
+    installRuntime(home.machine, { folder, host: 'editor' });
+  }
+  home.connectors.connect('claude-code');
+  await home.run(process.execPath, [join(copies[0], 'cli.mjs'), 'remember', 'keep me']);
+
+  await home.run(process.execPath, [join(copies[0], 'uninstall.mjs')]);
+  expect(home.status('claude-code').state).toBe('connected');
+  expect((await home.run(process.execPath, [join(copies[1], 'uninstall.mjs')])).code).toBe(0);
+  expect(home.snapshot()).toEqual(before);
+  expect(existsSync(home.paths.store)).toBe(true);
+  expect(await home.records()).toMatchObject([{ text: 'keep me' }]);
+});
