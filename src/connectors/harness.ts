@@ -15,7 +15,7 @@ export interface Harness {
 }
 
 /** Where a harness keeps its config, and what we put there. */
-export interface Wiring {
+interface Wiring {
   /** The environment variables that move its files. Their values are recorded on connecting. */
   readonly movedBy?: readonly string[];
   /** Its config folder. The harness counts as detected when that exists. */
@@ -41,7 +41,7 @@ export interface Review {
 }
 
 /** How a harness comes to see a project's AGENTS.md. Paths are relative to the project. */
-export type InstructionRules =
+type InstructionRules =
   /** It reads AGENTS.md unless the project has this file, whose very purpose is to replace it. */
   | { readonly readsAgentsFile: 'unless-overridden'; readonly override: string }
   | {
@@ -56,7 +56,7 @@ export type InstructionRules =
     };
 
 /** How to tell which session and project an MCP call comes from. */
-export interface McpCallerRules {
+interface McpCallerRules {
   /** Whether the server always runs in the caller's project. Not so where sessions share one server. */
   readonly serverRunsInProject: boolean;
   /** What the harness says about the caller in a call's `_meta`. */

@@ -1,6 +1,6 @@
 /** What the connectors tell the front ends. */
 
-export type HarnessState = 'absent' | 'detected' | 'connected' | 'drifted' | 'unreadable';
+type HarnessState = 'absent' | 'detected' | 'connected' | 'drifted' | 'unreadable';
 
 export interface HarnessStatus {
   readonly id: string;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Connectors } from '../../connectors/connectors';
-import { AGENTS_FILE } from '../../connectors/instructions/projectInstructions';
+import { AGENTS_FILE } from '../../connectors/instructions/placement';
 import type { HarnessStatus, InstructionStatus } from '../../connectors/report';
 import { lastSeenFolder } from '../../core/lastSeen';
 import type { HubPaths } from '../../core/paths';
