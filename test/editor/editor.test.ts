@@ -137,6 +137,8 @@ test('a click on an entry opens its file at the entry', async () => {
   expect((await first.cursor()).line).toBeLessThan(lineOf('Stop'));
   await first.screenshot('06-entries');
   await first.row('settings.json').click();
+  await first.row('project-memory').click();
+  await expect.poll(async () => (await first.cursor()).tab).toBe('SKILL.md');
   await first.tidy();
 });
 
@@ -280,8 +282,11 @@ test('closing the window that owns the hub while hooks fire loses no event', asy
   await expect.poll(async () => (await stored()).sort()).toEqual(sent.sort());
 });
 
-test('Open Settings and Show Log open the files of the hub', async () => {
+test('Open Settings opens a file that is checked against its schema, and Show Log the log', async () => {
+  sandbox.write(sandbox.paths.settings, '{ "memory": { "enabled": "yes" } }');
   await second.run('Harness Hub: Open Settings');
+  await second.page.locator('.squiggly-warning').first().waitFor();
+  sandbox.write(sandbox.paths.settings, '{}');
   await expect.poll(async () => (await second.cursor()).tab).toBe('settings.jsonc');
   await second.run('Harness Hub: Show Log');
   await expect.poll(async () => (await second.cursor()).tab).toBe('hub.log');
@@ -298,4 +303,14 @@ test('Uninstall gives back the same bytes', async () => {
   expectOriginals();
   expect(sandbox.read(claudeFile)).toBe(HAND_WRITTEN);
   expect(await second.toasts('Another program').count()).toBe(0);
+});
+
+test('a failure to start is shown, with its cause', async () => {
+  rmSync(sandbox.paths.bin, { recursive: true });
+  sandbox.write(sandbox.paths.bin, 'A file where a folder should be.');
+  await second.run('Developer: Reload Window');
+  await expect
+    .poll(() => second.toasts('Harness Hub could not start').allTextContents(), { timeout: 120_000 })
+    .toEqual([expect.stringContaining('bin')]);
+  await second.screenshot('16-failed-start');
 });

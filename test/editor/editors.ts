@@ -9,7 +9,10 @@ import { repository } from '../support/sandbox';
 const VSIX = join(repository, 'harness-hub.vsix');
 
 const SETTINGS = {
+  'breadcrumbs.enabled': false,
   'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'editor.wordWrap': 'on',
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',

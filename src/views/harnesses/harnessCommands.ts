@@ -64,7 +64,10 @@ async function connect(context: Context, chosen: Harnesses): Promise<void> {
   if (harnesses.length === 0 || !(await confirmPlan(context, plan, question))) return;
   const connected = await apply(context, harnesses, 'connect');
   const steps = connected.flatMap(({ switchedOff, pendingTrust }) => switchedOff ?? pendingTrust ?? []);
-  if (connected.length > 0) inform([`Connected ${namesOf(connected)}, from the next session on.`, ...steps].join(' '));
+  if (connected.length === 0) return;
+  const message = [`Connected ${namesOf(connected)}, from the next session on.`, ...steps].join(' ');
+  // Without a button, a notification is cut to one line, which would hide the steps.
+  void vscode.window.showInformationMessage(literal(message), 'OK');
 }
 
 async function update(context: Context, chosen: Harnesses): Promise<void> {

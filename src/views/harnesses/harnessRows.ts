@@ -1,9 +1,8 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { EntryStatus, HarnessStatus } from '../../connectors/report';
-import { age } from '../../core/text';
 import { failureRow, ICONS, Row } from '../ui/rows';
-import { shortPath } from '../ui/words';
+import { withTilde } from '../ui/words';
 import { APPLIES, standingOf } from './standing';
 
 const ENTRY_KINDS: Record<EntryStatus['kind'], { readonly noun: string; readonly icon: string }> = {
@@ -15,18 +14,22 @@ const ENTRY_KINDS: Record<EntryStatus['kind'], { readonly noun: string; readonly
 };
 
 /** A harness, then what the user should know about it, then our entries by file. */
-export function harnessRow(harness: HarnessStatus, home: string): Row {
+export function harnessRow(harness: HarnessStatus): Row {
   const { text, icon } = standingOf(harness);
-  const files = [...new Set(harness.entries.map(({ file }) => file))];
+  const wholeFiles = harness.entries.filter(({ kind }) => kind === 'skill' || kind === 'file');
+  const files = new Set(harness.entries.filter((entry) => !wholeFiles.includes(entry)).map(({ file }) => file));
   return new Row({
     id: harness.id,
     label: harness.name,
     description: text,
-    tooltip: [`${harness.name}: ${text}`, `Last hook: ${harness.lastEvent ? age(harness.lastEvent) : 'never'}`],
     icon,
     subject: harness.id,
     actions: Object.entries(APPLIES).flatMap(([action, applies]) => (applies(harness) ? [action] : [])),
-    children: [...noticeRows(harness), ...files.map((file) => fileRow(harness, file, home))],
+    children: [
+      ...noticeRows(harness),
+      ...[...files].map((file) => fileRow(harness, file)),
+      ...wholeFiles.map(entryRow),
+    ],
     expanded: true,
   });
 }
@@ -41,11 +44,11 @@ function noticeRows({ error, drift, pendingTrust, switchedOff, updateAvailable }
   ];
 }
 
-function fileRow(harness: HarnessStatus, file: string, home: string): Row {
+function fileRow(harness: HarnessStatus, file: string): Row {
   return new Row({
     id: `${harness.id}:${file}`,
     label: basename(file),
-    description: shortPath(dirname(file), home),
+    description: dirname(withTilde(file)),
     tooltip: [file],
     icon: new vscode.ThemeIcon('file'),
     children: harness.entries.filter((entry) => entry.file === file).map(entryRow),
@@ -59,6 +62,7 @@ function entryRow(entry: EntryStatus): Row {
     description: noun,
     tooltip: [`${entry.file}:${entry.line}`],
     icon: new vscode.ThemeIcon(icon),
-    opens: entry,
+    // A skill is a folder.
+    opens: entry.kind === 'skill' ? { file: join(entry.file, 'SKILL.md') } : entry,
   });
 }

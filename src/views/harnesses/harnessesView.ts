@@ -12,20 +12,21 @@ export function createHarnessesView(context: Context): vscode.Disposable {
     const untouched =
       harnesses.length > 0 &&
       harnesses.every(({ state, uninstalledByUser }) => state === 'detected' && !uninstalledByUser);
-    tree.show(rowsOf(context));
+    const rows = rowsOf(context);
+    tree.show(rows);
     tree.view.message = untouched ? 'Connect your assistants to give them one memory.' : undefined;
     // Chooses the welcome content.
-    void vscode.commands.executeCommand('setContext', 'harnessHub.surveyed', true);
+    void vscode.commands.executeCommand('setContext', 'harnessHub.nothingFound', rows.length === 0);
   });
   return vscode.Disposable.from(tree, listener);
 }
 
-function rowsOf({ monitor: { survey, failure }, machine }: Context): Row[] {
+function rowsOf({ monitor: { survey, failure } }: Context): Row[] {
   if (failure) return [failureRow(failure)];
   if (!survey) return [];
   return [
     ...survey.problems.map(({ message }) => new Row({ label: message, icon: ICONS.warning })),
-    ...survey.harnesses.map((harness) => harnessRow(harness, machine.home)),
+    ...survey.harnesses.map(harnessRow),
     ...projectRows(survey),
   ];
 }

@@ -6,11 +6,12 @@ import { ICONS } from '../ui/rows';
 /** How a harness stands, in the words that the tree, the pickers and the status bar share. */
 export function standingOf(harness: HarnessStatus): { readonly text: string; readonly icon: vscode.ThemeIcon } {
   const { state, pendingTrust, switchedOff, lastEvent, name } = harness;
-  if (state === 'unreadable') return { text: 'config cannot be used', icon: ICONS.error };
-  if (state === 'drifted') return { text: 'entries changed', icon: ICONS.warning };
+  const last = lastEvent ? `, last hook ${age(lastEvent)}` : '';
+  if (state === 'unreadable') return { text: `config cannot be used${last}`, icon: ICONS.error };
+  if (state === 'drifted') return { text: `entries changed${last}`, icon: ICONS.warning };
   if (state !== 'connected') return { text: 'not connected', icon: ICONS.off };
-  if (switchedOff) return { text: 'hooks are switched off', icon: ICONS.warning };
-  if (pendingTrust) return { text: `waiting for your approval in ${name}`, icon: new vscode.ThemeIcon('watch') };
+  if (switchedOff) return { text: `hooks are switched off${last}`, icon: ICONS.warning };
+  if (pendingTrust) return { text: `waiting for your approval in ${name}${last}`, icon: ICONS.waiting };
   if (lastEvent) return { text: `seen working ${age(lastEvent)}`, icon: ICONS.good };
   return { text: 'connected, no hook fired yet', icon: new vscode.ThemeIcon('pass') };
 }

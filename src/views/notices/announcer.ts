@@ -9,7 +9,7 @@ import type { Context } from '../context';
 import { APPLIES } from '../harnesses/standing';
 import { literal } from '../ui/literal';
 import { showFailure } from '../ui/messages';
-import { namesOf } from '../ui/words';
+import { namesOf, withTilde } from '../ui/words';
 import type { Survey } from '../wiring/survey';
 import { Claims, type Notice } from './claims';
 
@@ -99,7 +99,7 @@ function noticesIn({ harnesses, problems }: Survey): Notice[] {
 }
 
 async function announceProblem({ message }: Problem): Promise<void> {
-  if (await vscode.window.showWarningMessage(literal(message), 'Show Log')) {
+  if (await vscode.window.showWarningMessage(literal(withTilde(message)), 'Show Log')) {
     await vscode.commands.executeCommand('harnessHub.showLog');
   }
 }

@@ -5,6 +5,7 @@ import { hubPaths } from '../../core/paths';
 import { failureOf } from '../wiring/failure';
 import { openAt } from './documents';
 import { literal } from './literal';
+import { withTilde } from './words';
 
 export function inform(message: string): void {
   void vscode.window.showInformationMessage(literal(message));
@@ -15,7 +16,7 @@ export async function showFailure(error: unknown, heading: string): Promise<void
   const { message, file, line } = failureOf(error);
   openLog(hubPaths(thisMachine()), 'editor')(`${heading}: ${message}`);
   const action = file ? 'Open File' : 'Show Log';
-  if (!(await vscode.window.showErrorMessage(literal(`${heading}: ${message}`), action))) return;
+  if (!(await vscode.window.showErrorMessage(literal(withTilde(`${heading}: ${message}`)), action))) return;
   await (file ? openAt(file, line) : vscode.commands.executeCommand('harnessHub.showLog'));
 }
 

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
-import type { Change, Plan } from '../../connectors/report';
+import type { Plan } from '../../connectors/report';
+import type { HubPaths } from '../../core/paths';
+import { isInside } from '../../core/project';
 import type { Context } from '../context';
 import { literal } from './literal';
 import { inform } from './messages';
-import { shortPath } from './words';
+import { withTilde } from './words';
 
 export interface Question {
   readonly question: string;
@@ -14,6 +16,7 @@ export interface Question {
 }
 
 const PREVIEW = 'Preview Changes';
+const MOST_FILES_NAMED = 8;
 
 /** Asks before a plan is applied, naming its files and notes, with the diff one click away. */
 export async function confirmPlan(
@@ -21,10 +24,10 @@ export async function confirmPlan(
   plan: Plan,
   { question, detail, verb }: Question,
 ): Promise<boolean> {
-  const files = plan.changes.map(({ path }) => shortPath(path, context.machine.home));
-  const paragraphs = [detail, ...plan.notes, ...(files.length > 0 ? [`Changes ${files.join(', ')}.`] : [])];
-  const options = { modal: true, detail: paragraphs.map(literal).join('\n\n') };
-  const buttons = files.length > 0 ? [verb, PREVIEW] : [verb];
+  const sections = [[detail], plan.notes, changeLines(plan, context.paths)].filter((lines) => lines.length > 0);
+  const text = sections.map((lines) => lines.map(withTilde).map(literal).join('\n')).join('\n\n');
+  const options = { modal: true, detail: text };
+  const buttons = plan.changes.length > 0 ? [verb, PREVIEW] : [verb];
   const answer = await vscode.window.showInformationMessage(literal(question), options, ...buttons);
   if (answer !== PREVIEW) return answer === verb;
   await showPlan(context, plan, verb);
@@ -34,20 +37,27 @@ export async function confirmPlan(
 
 /** Opens the diff editor, with the disk on the left and the plan's result on the right. */
 export async function showPlan({ documents }: Context, plan: Plan, title: string): Promise<void> {
-  const diffs = plan.changes.map((change) => [
-    vscode.Uri.file(change.path),
-    documents.add(change.path, textOf(change, change.before)),
-    documents.add(change.path, textOf(change, change.after)),
+  const diffs = plan.changes.map(({ kind, path, before, after }) => [
+    vscode.Uri.file(path),
+    // With a side missing, the editor marks the file as added or deleted.
+    ...[before, after].map((text) =>
+      text === undefined ? undefined : documents.add(path, kind === 'link' ? `A link to ${text}` : text),
+    ),
   ]);
   if (diffs.length === 0) inform('There is nothing to change.');
   else await vscode.commands.executeCommand('vscode.changes', literal(`Preview: ${title}`), diffs);
 }
 
+/** Harnesses share some files, such as the skill, and each of their plans has the same change to those. */
 export function mergePlans(plans: readonly Plan[]): Plan {
-  return { changes: plans.flatMap(({ changes }) => changes), notes: [...new Set(plans.flatMap(({ notes }) => notes))] };
+  const changes = new Map(plans.flatMap((plan) => plan.changes).map((change) => [change.path, change]));
+  return { changes: [...changes.values()], notes: [...new Set(plans.flatMap(({ notes }) => notes))] };
 }
 
-function textOf({ kind }: Change, content: string | undefined): string {
-  if (content === undefined) return '';
-  return kind === 'link' ? `A link to ${content}` : content;
+/** The user's own files among those that change, as many as a dialog can hold. */
+function changeLines({ changes }: Plan, paths: HubPaths): string[] {
+  const files = changes.map(({ path }) => path).filter((path) => !isInside(paths.root, path));
+  const more = files.length - MOST_FILES_NAMED;
+  if (files.length === 0) return [];
+  return ['This changes:', ...files.slice(0, MOST_FILES_NAMED), ...(more > 0 ? [`and ${more} more`] : [])];
 }

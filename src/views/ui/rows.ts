@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Failure } from '../wiring/failure';
 import { openCommand } from './documents';
 import { literal } from './literal';
+import { withTilde } from './words';
 
 export interface RowOptions {
   /** Unique in its tree and the same after a refresh, so that the row stays open or closed. */
@@ -28,10 +29,10 @@ export class Row extends vscode.TreeItem {
 
   constructor({ label, description = '', tooltip, opens, children = [], expanded, ...rest }: RowOptions) {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-    super(literal(label), children.length === 0 ? None : expanded ? Expanded : Collapsed);
+    super(literal(withTilde(label)), children.length === 0 ? None : expanded ? Expanded : Collapsed);
     // A row that gains children would stay closed if the editor took it for the same row.
     this.id = rest.id && `${children.length === 0 ? 'leaf' : 'branch'}:${rest.id}`;
-    this.description = literal(description);
+    this.description = literal(withTilde(description));
     this.tooltip = (tooltip ?? [label, description]).map(literal).join('\n').trim();
     this.iconPath = rest.icon;
     this.contextValue = rest.actions?.join(' ');
@@ -45,6 +46,7 @@ export const ICONS = {
   good: new vscode.ThemeIcon('pass-filled', new vscode.ThemeColor('testing.iconPassed')),
   warning: new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')),
   error: new vscode.ThemeIcon('error', new vscode.ThemeColor('list.errorForeground')),
+  waiting: new vscode.ThemeIcon('unverified', new vscode.ThemeColor('list.warningForeground')),
   off: new vscode.ThemeIcon('circle-large-outline'),
 };
 
