@@ -10,7 +10,7 @@ import { messageOf } from '../src/core/errors';
 
 const corpus = process.argv[2];
 if (!corpus) {
-  console.error('Usage: npx tsx scripts/checkTomlCorpus.ts <corpus.jsonl>');
+  console.error('Usage: npm run check:toml -- <corpus.jsonl>');
   process.exit(2);
 }
 

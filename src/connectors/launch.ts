@@ -15,15 +15,18 @@ export interface HookLaunch {
 
 export type ProgramLaunch = { readonly command: string; readonly args: readonly string[] };
 
+type ShellLine = (args: string, neutral: string | undefined) => string;
+
 export function hookLaunches(machine: Machine, id: string, dialect: Dialect): HookLaunch[] {
+  const line = (machine.platform === 'win32' ? powerShellLine : posixLine)(machine);
+  const call = launcherCall(machine, 'hook', []);
   return Object.entries(dialect.points).map(([event, point]) => {
     const neutral = point.reply({}, {});
-    const line = machine.platform === 'win32' ? powerShellLine : posixLine;
-    const command = line(machine, `${id} ${event} ${SENTINEL}`, neutral && JSON.stringify(neutral));
+    const args = [id, event, SENTINEL];
     return {
       event,
-      command,
-      program: launcherCall(machine, 'hook', [id, event, SENTINEL]),
+      command: line(args.join(' '), neutral && JSON.stringify(neutral)),
+      program: { ...call, args: [...call.args, ...args] },
       seconds: point.timeoutSeconds,
     };
   });
@@ -40,18 +43,22 @@ export function inShell(machine: Machine, command: string): ProgramLaunch {
     : { command: '/bin/sh', args: ['-c', command] };
 }
 
-function posixLine(machine: Machine, args: string, neutral: string | undefined): string {
+function posixLine(machine: Machine): ShellLine {
   const launcher = posixLauncher(machine, 'hook');
-  // No redirection silences fish about a missing program. `test` and `printf` are built in, so they start no process.
-  const otherwise = neutral ? `printf %s ${posixQuoted(neutral)}` : 'true';
-  return `test -x ${launcher} && ${launcher} ${args} 2>/dev/null || ${otherwise}`;
+  return (args, neutral) => {
+    // No redirection silences fish about a missing program. `test` and `printf` are built in, and start no process.
+    const otherwise = neutral ? `printf %s ${posixQuoted(neutral)}` : 'true';
+    return `test -x ${launcher} && ${launcher} ${args} 2>/dev/null || ${otherwise}`;
+  };
 }
 
-function powerShellLine(machine: Machine, args: string, neutral: string | undefined): string {
+function powerShellLine(machine: Machine): ShellLine {
   const { absolute, fromHome } = locate(machine, 'hook.cmd');
   const launcher = fromHome ? `($HOME + ${powerShellQuoted(`\\${fromHome}`)})` : powerShellQuoted(absolute);
-  const otherwise = neutral ? ` ${powerShellQuoted(neutral)} ` : '';
-  return `try { & ${launcher} ${args} 2>$null; if ($LASTEXITCODE) { throw } } catch {${otherwise}}; exit 0`;
+  return (args, neutral) => {
+    const otherwise = neutral ? ` ${powerShellQuoted(neutral)} ` : '';
+    return `try { & ${launcher} ${args} 2>$null; if ($LASTEXITCODE) { throw } } catch {${otherwise}}; exit 0`;
+  };
 }
 
 export function launcherCall(machine: Machine, name: string, args: string[]): ProgramLaunch {

@@ -5,6 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { describe, expect, test } from 'vitest';
 import { codex } from '../../src/connectors/harnesses/codex';
 import { hookLaunches, inShell } from '../../src/connectors/launch';
+import { markSeen } from '../../src/core/lastSeen';
 import { installRuntime } from '../../src/shims/install';
 import { runtimeFolder } from '../support/sandbox';
 import { CONFIG, onWindows, SETTINGS, STATE, snapshot, useHome } from './homes';
@@ -52,6 +53,26 @@ describe('setup, connect and uninstall', () => {
       ],
       problems: [],
     });
+  });
+
+  test('status never repeats an answer that has stopped being true', async () => {
+    const home = useHome({ [SETTINGS]: {} });
+    await home.cli(['setup']);
+    const cache = join(home.paths.state, 'last-status.json');
+    const changes = [
+      () => markSeen(home.paths, 'claude-code'),
+      () => home.write(SETTINGS, home.read(SETTINGS).replace('"timeout": 10', '"timeout": 11')),
+      () => rmSync(home.at('.claude/skills'), { recursive: true }),
+      () => home.write(CONFIG, ''),
+      () => Object.assign(home.env, { CODEX_HOME: home.at('elsewhere') }),
+      () => home.write(cache, '{'),
+    ];
+    for (const change of changes) {
+      rmSync(cache, { force: true });
+      await expect.poll(async () => (await home.cli(['status'])) && existsSync(cache)).toBe(true);
+      change();
+      expect((await home.json(['status'])).harnesses).toEqual(home.connectors.statuses());
+    }
   });
 
   test.each([[['connect']], [['connect', 'nobody']], [['uninstall', 'nobody']]])('%j is bad usage', async (args) => {

@@ -1,15 +1,15 @@
-import { Connectors } from '../../connectors/connectors';
 import type { HarnessStatus } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { openProblems } from '../../core/problems';
 import { age, oneLine } from '../../core/text';
 import { thisHub } from '../thisHub';
+import { cachedStatuses } from './statusCache';
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const machine = thisMachine();
   const running = await thisHub().running();
-  const harnesses = new Connectors(machine).statuses();
+  const harnesses = await cachedStatuses(machine);
   const problems = openProblems(hubPaths(machine));
   if (json) {
     const hub = { running: running !== undefined, pid: null, host: null, ...running };

@@ -44,7 +44,7 @@ export class Disk {
 
   /** Where a write to `path` lands: every link is followed, even one whose target does not exist yet. */
   resolve(path: string): string {
-    const real = this.explained(path, () => this.files.realpathSync(path));
+    const real = this.explained(path, () => this.files.realpathSync.native(path));
     if (real !== undefined || dirname(path) === path) return real ?? path;
     const place = this.placeOf(path);
     const target = this.linkTarget(place);
@@ -81,7 +81,8 @@ export class Disk {
     // UTF-16 without a BOM is valid UTF-8 to the letter, but is full of zero bytes.
     if (isUtf8(bytes) && !text.includes('\0')) return text;
     const line = text.slice(0, text.search(/[\0\ufffd]/)).split('\n').length;
-    throw new ConfigError(path, line, 'The file is not UTF-8 text. Save it as UTF-8.');
+    const cause = isUtf8(bytes) ? 'has a zero byte, so it is damaged or not UTF-8' : 'is not UTF-8';
+    throw new ConfigError(path, line, `The file ${cause}. Save it as UTF-8 text.`);
   }
 
   /** Whether `path` is a file with these words in it, however broken it is otherwise. */

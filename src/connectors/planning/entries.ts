@@ -36,8 +36,10 @@ export function permissionName({ at, key, value }: Permission): string {
 
 function putHooks(editor: ConfigEditor, part: Hooks): void {
   removeSurplus(editor, part, Object.keys(part.byEvent));
+  // An edit to one event's list leaves the paths in the others as they are.
+  const ours = oursIn(editor, part);
   for (const [event, item] of Object.entries(part.byEvent)) {
-    const found = oursIn(editor, part).find(({ name }) => name === event);
+    const found = ours.find(({ name }) => name === event);
     if (found && isDeepStrictEqual(asItem(found, found.value), item)) continue;
     editor.report(labelOf(part, event), found ? 'was changed' : 'is missing');
     if (found) replaceHook(editor, found, item);

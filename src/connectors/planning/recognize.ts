@@ -67,5 +67,5 @@ function argumentsOf(command: unknown): unknown[] {
   if (!textOf(command).includes(SENTINEL)) return [];
   const words = textOf(command).match(SHELL_WORD) ?? [];
   const comment = words.findIndex((word) => word.startsWith('#'));
-  return words.slice(0, comment < 0 ? undefined : comment).map((word) => word.replace(/^(['"])(.*)\1$/, '$2'));
+  return words.slice(0, comment < 0 ? undefined : comment).map((word) => word.replace(/['"]/g, ''));
 }
