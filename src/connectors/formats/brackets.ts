@@ -41,7 +41,8 @@ export function addItem(source: Source, brackets: Brackets, item: NewItem): Spli
   const indent = indentAt(text, last.start);
   const gap = { start: last.end, end: brackets.end - 1 };
   const line = eol + indent + item.render(indent);
-  const offset = endOfContent(text, gap);
+  const end = contentEnd(text, gap);
+  const offset = endsLine(text, end) ? lineEnd(text, end) : end;
   if (commaIn(source, gap) !== undefined) return [insertion(offset, `${line},`)];
   return [insertion(last.end, ','), insertion(offset, line)];
 }
@@ -62,7 +63,8 @@ export function removeItem(source: Source, brackets: Brackets, item: Span): Spli
   const commaSplices = comma === undefined ? [] : [deletion(comma, comma + 1)];
   if (comments.length > 0) {
     const lineBreak = eol + indentAt(text, item.start);
-    return [...commaSplices, { ...item, text: comments.join(lineBreak) + (endsLine(text, end) ? '' : lineBreak) }];
+    const kept = comments.join(lineBreak) + (endsLine(text, end) ? '' : lineBreak);
+    return [...commaSplices, { start: item.start, end: afterBlanks(text, end), text: kept }];
   }
 
   const lead = beforeBreak(text, beforeBlanks(text, item.start));
@@ -98,10 +100,9 @@ function addFirstItem(source: Source, brackets: Brackets, item: NewItem): Splice
   return insertion(offset, line + eol + (closesOnOwnLine ? '' : outer));
 }
 
-/** The end of the last comma or comment in a gap, with the blanks after it if they end the line. */
-function endOfContent(text: string, gap: Span): number {
-  const end = gap.start + text.slice(gap.start, gap.end).trimEnd().length;
-  return endsLine(text, end) ? lineEnd(text, end) : end;
+/** The end of the last comma or comment in a gap. */
+function contentEnd(text: string, gap: Span): number {
+  return gap.start + text.slice(gap.start, gap.end).trimEnd().length;
 }
 
 function commaIn(source: Source, gap: Span): number | undefined {
@@ -116,7 +117,7 @@ function commaIn(source: Source, gap: Span): number | undefined {
 
 function endsInLineComment(source: Source, gap: Span): boolean {
   const last = source.commentsIn(gap).at(-1);
-  return last !== undefined && !source.text.startsWith('/*', last.start);
+  return last !== undefined && !source.text.startsWith('/*', last.start) && last.end >= contentEnd(source.text, gap);
 }
 
 /** Whether a closing bracket could follow the gap on the opening bracket's line. */

@@ -2,11 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyToData, nestsDeeperThan, pathName, valueAt, withoutEmptyParents } from './data';
 import { type ConfigDocument, ConfigSyntaxError, type Edit, type FormatName } from './format';
 import { json, jsonc } from './json';
+import { json5 } from './json5';
 import { lineNumberAt } from './splices';
 import type { Syntax } from './syntax';
 import { toml } from './toml';
+import { yaml } from './yaml';
 
-const SYNTAXES: Record<FormatName, Syntax> = { json, jsonc, toml };
+const SYNTAXES: Record<FormatName, Syntax> = { json, jsonc, json5, toml, yaml };
 const BOM = '\uFEFF';
 const MAX_DEPTH = 200;
 
@@ -42,28 +44,26 @@ function parse(syntax: Syntax, text: string): unknown {
   if (text.length > syntax.maxMegabytes * 1e6) {
     throw new ConfigSyntaxError(`the file is larger than the limit of ${syntax.maxMegabytes} MB`, 1);
   }
+  if (text.includes('\0')) {
+    const cause = 'the file holds null characters: it is damaged, or saved as UTF-16 and not UTF-8';
+    throw new ConfigSyntaxError(cause, lineNumberAt(text, text.indexOf('\0')));
+  }
   try {
     const data = syntax.parse(text);
     if (!nestsDeeperThan(data, MAX_DEPTH)) return data;
   } catch (error) {
-    if (error instanceof ConfigSyntaxError) throw plainerCause(text) ?? error;
+    if (error instanceof ConfigSyntaxError) throw mergeConflict(text) ?? error;
     // A parser that recurses runs out of stack before the depth can be measured.
     if (!(error instanceof RangeError)) throw error;
   }
   throw new ConfigSyntaxError(`values are nested deeper than the limit of ${MAX_DEPTH} levels`, 1);
 }
 
-/** Accidents that befall files of any format, and that a parser would report only by their symptoms. */
-function plainerCause(text: string): ConfigSyntaxError | undefined {
-  const conflict = text.search(/^(?:<{7}|>{7})(?: |$)/m);
-  if (conflict !== -1)
-    return new ConfigSyntaxError('a merge conflict marker was left in the file', lineNumberAt(text, conflict));
-  const zero = text.indexOf('\0');
-  if (zero === -1) return undefined;
-  return new ConfigSyntaxError(
-    'the file holds zero bytes: it is damaged, or saved as UTF-16 and not UTF-8',
-    lineNumberAt(text, zero),
-  );
+/** A parser would report a conflict only by its symptoms. */
+function mergeConflict(text: string): ConfigSyntaxError | undefined {
+  const marker = text.search(/^(?:<{7}|>{7})(?: |$)/m);
+  if (marker === -1) return undefined;
+  return new ConfigSyntaxError('a merge conflict marker was left in the file', lineNumberAt(text, marker));
 }
 
 /** Text that we broke is not the user's syntax error, so it gives no data instead of that error. */

@@ -3,14 +3,14 @@ export type Json = null | boolean | number | string | readonly Json[] | { readon
 /** Object keys and array indexes, from the top of the file. */
 export type DataPath = readonly (string | number)[];
 
-export type FormatName = 'json' | 'jsonc' | 'toml';
+export type FormatName = 'json' | 'jsonc' | 'json5' | 'toml' | 'yaml';
 
 export type Edit =
   /** Adds or wholly replaces the value at `path`. Its parent must exist. */
   | { readonly kind: 'set'; readonly path: DataPath; readonly value: Json }
   /** Adds an item at the end of the array at `path`. */
   | { readonly kind: 'append'; readonly path: DataPath; readonly value: Json }
-  /** Takes out the member or item at `path`. Its parent stays, even if empty. */
+  /** Takes out the member or item at `path`. Its parent stays, unless TOML wrote it only through its members. */
   | { readonly kind: 'remove'; readonly path: DataPath };
 
 /** A config file's text with its meaning. Editing splices the text, so that every other byte stays as it was. */

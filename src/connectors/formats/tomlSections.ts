@@ -19,9 +19,11 @@ export function addToSections(outline: Outline, path: DataPath, value: Json): Sp
     );
 
   if (typeof key === 'number') {
-    if (isTable(value)) return addSections(outline, parent, sectionLines(path, value));
     // An array of tables that lost its last element is no longer written anywhere.
-    return addToSections(outline, parent, [value]);
+    if (!isTable(value)) return addToSections(outline, parent, [value]);
+    const last = statements.findLast((item) => isWithin(item.path, parent));
+    const lines = sectionLines(path, value);
+    return last ? addLinesAfter(outline, last.end, lines) : addSections(outline, parent, lines);
   }
   const pairs = statements.filter((item): item is Pair => item.kind === 'pair' && isWithin(item.path, parent));
   const dotted = pairs.findLast(({ scope }) => scope.length < parent.length);
@@ -98,6 +100,6 @@ function headerAt(outline: Outline, path: DataPath): Header | undefined {
 function withSeparator({ text }: Outline, statement: Header | Pair): Span {
   const start = lineStart(text, statement.start);
   const above = beforeBreak(text, start);
-  const isSeparated = statement.kind === 'header' && text[above - 1] === '\n';
+  const isSeparated = statement.kind === 'header' && lineStart(text, above) === above;
   return { start: isSeparated ? above : start, end: statement.end };
 }
