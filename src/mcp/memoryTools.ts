@@ -5,7 +5,7 @@ import type { MemoryRecord } from '../core/records';
 import { clip, oneLine } from '../core/text';
 import type { Caller } from '../hookServer/api';
 import type { HubClient } from '../hookServer/client';
-import { recallBlock } from '../memory/recallBlock';
+import { RECALL_NOTICE, recallBlock } from '../memory/recallBlock';
 import { labelOf } from '../memory/recordLabel';
 
 type CallerOf = (tool: string, input: Record<string, unknown>, meta?: Record<string, unknown>) => Caller;
@@ -26,7 +26,8 @@ export function addMemoryTools(server: McpServer, hub: HubClient, callerOf: Call
     async (input, { _meta }) => {
       const caller = callerOf('memory_search', input, _meta);
       const records = await hub.call('search', { caller, query: input.query, limit: input.limit ?? 10 });
-      return recalled(records, (text) => clip(oneLine(text), EXCERPT_LENGTH));
+      const excerpts = records.map((record) => ({ ...record, text: clip(record.text, EXCERPT_LENGTH) }));
+      return recalled(excerpts, oneLine);
     },
   );
 
@@ -70,8 +71,9 @@ export function addMemoryTools(server: McpServer, hub: HubClient, callerOf: Call
   );
 }
 
-function recalled(results: MemoryRecord[], excerptOf: (text: string) => string): CallToolResult {
-  const lines = results.map((record) => `- ${labelOf(record)}: ${excerptOf(record.text)}`);
+function recalled(results: MemoryRecord[], layOut: (text: string) => string): CallToolResult {
+  const lines = results.map((record) => `- ${labelOf(record)}: ${layOut(record.text)}`);
   const text = results.length > 0 ? recallBlock(lines) : 'Nothing found.';
-  return { content: [{ type: 'text', text }], structuredContent: { results } };
+  // Claude Code and Codex show their model the structured part only, so it carries the notice too.
+  return { content: [{ type: 'text', text }], structuredContent: { notice: RECALL_NOTICE, results } };
 }
