@@ -1,0 +1,37 @@
+import type { Driver } from '../driver';
+
+export const claudeCode: Driver = {
+  id: 'claude-code',
+  package: '@anthropic-ai/claude-code',
+  version: '2.1.358',
+  program: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+  configure(sandbox, modelUrl) {
+    sandbox.write('.claude/settings.json', '{\n  "includeCoAuthoredBy": false\n}\n');
+    return {
+      ANTHROPIC_BASE_URL: modelUrl,
+      ANTHROPIC_AUTH_TOKEN: 'made-up',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_TMPDIR: sandbox.folder('claude-tmp'),
+      XDG_RUNTIME_DIR: sandbox.folder('claude-run'),
+    };
+  },
+  promptArgs: (prompt) => [
+    ...['-p', prompt, '--permission-mode', 'default', '--allowedTools', 'Bash'],
+    ...['--output-format', 'stream-json', '--verbose', '--include-hook-events'],
+  ],
+  async warnings({ stdout, stderr }) {
+    // With no terminal a failed hook or server prints nothing, but the event stream tells of it.
+    const events = stdout
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
+    const failures = [
+      ...events.filter((event) => event.subtype === 'hook_response' && (event.outcome !== 'success' || event.stderr)),
+      ...events.flatMap((event) => event.mcp_servers ?? []).filter((server) => server.status === 'failed'),
+      ...events.flatMap((event) => event.permission_denials ?? []),
+    ];
+    return [...stderr.split('\n').filter(Boolean), ...failures.map((failure) => JSON.stringify(failure))];
+  },
+  shellCall: (command) => ({ name: 'Bash', input: { command } }),
+  mcpCall: (tool, input) => ({ name: `mcp__hub__${tool}`, input }),
+};

@@ -1,0 +1,37 @@
+import type { Driver } from '../driver';
+import { listHooks, trustHooks } from './codexAppServer';
+
+/** Every `codex exec` says this under the default approval policy, which the tests keep so that it can refuse a tool. */
+const NOBODY_TO_ASK = /configured to ask a human for approval/;
+
+export const codex: Driver = {
+  id: 'codex',
+  package: '@openai/codex',
+  version: '0.177.4',
+  program: '.bin/codex',
+  configure(sandbox, modelUrl) {
+    sandbox.write(
+      '.codex/config.toml',
+      `model = "gpt-5.5"
+model_provider = "scripted"
+
+[model_providers.scripted]
+name = "Scripted"
+base_url = "${modelUrl}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+`,
+    );
+    // Codex warns when its own folder lies inside the temporary one.
+    return { SCRIPTED_KEY: 'made-up', TMPDIR: sandbox.folder('codex-tmp') };
+  },
+  approve: trustHooks,
+  promptArgs: (prompt) => ['exec', '--sandbox', 'danger-full-access', '--skip-git-repo-check', prompt],
+  async warnings({ stderr }, launch) {
+    const { warnings, errors } = await listHooks(launch);
+    const complaints = stderr.split('\n').filter((line) => /warn|error|fail/i.test(line) && !NOBODY_TO_ASK.test(line));
+    return [...complaints, ...warnings, ...errors];
+  },
+  shellCall: (cmd) => ({ name: 'exec_command', input: { cmd } }),
+  mcpCall: (name, input) => ({ namespace: 'mcp__hub', name, input }),
+};

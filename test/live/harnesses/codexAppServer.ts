@@ -1,0 +1,39 @@
+// `codex app-server` is what Codex's own front ends use to list hooks and to record the user's trust.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { Launch } from '../driver';
+
+export async function listHooks(launch: Launch) {
+  const { data } = await request(launch, 'hooks/list', { cwds: [launch.cwd] });
+  return data[0];
+}
+
+/** Does what "Trust all" does on the review screen, for the hooks that `chosen` picks. */
+export async function trustHooks(launch: Launch, chosen = (_hook) => true) {
+  const { hooks } = await listHooks(launch);
+  const value = Object.fromEntries(hooks.filter(chosen).map((hook) => [hook.key, { trusted_hash: hook.currentHash }]));
+  await request(launch, 'config/batchWrite', { edits: [{ keyPath: 'hooks.state', mergeStrategy: 'upsert', value }] });
+}
+
+async function request({ program, cwd, env }: Launch, method: string, params: object) {
+  const server = spawn(program, ['app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
+  const closed = once(server, 'close');
+  const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
+  try {
+    send({ id: 'start', method: 'initialize', params: { clientInfo: { name: 'live-tests', version: '1' } } });
+    for await (const line of createInterface(server.stdout)) {
+      const { id, result, error } = JSON.parse(line);
+      if (error) throw new Error(`codex app-server refused ${method}: ${error.message}`);
+      if (id === 'call') return result;
+      if (id !== 'start') continue;
+      send({ method: 'initialized' });
+      send({ id: 'call', method, params });
+    }
+    throw new Error(`codex app-server ended without answering ${method}`);
+  } finally {
+    server.stdin.end();
+    server.stdout.resume();
+    await closed;
+  }
+}

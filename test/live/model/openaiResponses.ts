@@ -1,0 +1,26 @@
+import { namedEvent, textIn, type Wire } from './wire';
+
+export const openaiResponses: Wire = {
+  path: /\/v1\/responses$/,
+  toolResults: (body) =>
+    body.input.filter((item) => item.type === 'function_call_output').map((item) => textIn(item.output)),
+  events(step, id) {
+    const item =
+      typeof step === 'string'
+        ? { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text: step }] }
+        : {
+            type: 'function_call',
+            call_id: `call_${id}`,
+            name: step.name,
+            namespace: step.namespace,
+            arguments: JSON.stringify(step.input),
+          };
+    const response = { id: `resp_${id}` };
+    return [
+      { type: 'response.created', response },
+      { type: 'response.output_item.added', item },
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response },
+    ].map(namedEvent);
+  },
+};

@@ -1,0 +1,28 @@
+export interface ToolCall {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly input: object;
+}
+
+/** What the model does next: call a tool, or end its turn with this text. */
+export type Step = ToolCall | string;
+
+/** One vendor's HTTP API for models. */
+export interface Wire {
+  readonly path: RegExp;
+  /** What each tool call in the conversation returned, in order. */
+  toolResults(body): string[];
+  /** The server-sent events that carry a step. `id` is unique to the request. */
+  events(step: Step, id: string): string[];
+}
+
+/** A server-sent event that is named after its type. */
+export function namedEvent(data: { type: string; [field: string]: unknown }) {
+  return `event: ${data.type}\ndata: ${JSON.stringify(data)}`;
+}
+
+/** Every string inside a value, so that a test can search a request without regard to its shape or escaping. */
+export function textIn(value): string {
+  if (typeof value === 'string') return value;
+  return value && typeof value === 'object' ? Object.values(value).map(textIn).join('\n') : '';
+}
