@@ -282,6 +282,15 @@ test('closing the window that owns the hub while hooks fire loses no event', asy
   await expect.poll(async () => (await stored()).sort()).toEqual(sent.sort());
 });
 
+test('a folder catches up once it is trusted, and Stop Syncing gives its file back', async () => {
+  await second.trustFolder();
+  await expect.poll(() => sandbox.read(join(untrusted, 'CLAUDE.md'))).toContain('stranger');
+  await second.clickInline('AGENTS.md', 'Stop Syncing AGENTS.md');
+  await second.press(second.dialog, 'Stop Syncing');
+  await expectRow(second, 'AGENTS.md sync off');
+  expect(sandbox.read(join(untrusted, 'CLAUDE.md'))).toBe(HAND_WRITTEN);
+});
+
 test('Open Settings opens a file that is checked against its schema, and Show Log the log', async () => {
   sandbox.write(sandbox.paths.settings, '{ "memory": { "enabled": "yes" } }');
   await second.run('Harness Hub: Open Settings');
