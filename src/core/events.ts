@@ -1,7 +1,7 @@
 /** What happened in a harness, in terms that name no harness. Dialects produce these; features consume them. */
 export type HubEvent = EventOrigin & Happening;
 
-export interface EventOrigin {
+interface EventOrigin {
   /** Fresh for each firing of a hook, and the same when that firing is retried. */
   readonly id: string;
   readonly harness: string;

@@ -17,7 +17,7 @@ export interface MemoryRecord {
   readonly tool?: ToolFacts;
 }
 
-export interface ToolFacts {
+interface ToolFacts {
   readonly name: string;
   readonly action: 'shell' | 'read' | 'write' | 'search' | 'web' | 'mcp' | 'other';
   readonly outcome: 'ok' | 'failed' | 'unknown';

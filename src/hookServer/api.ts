@@ -1,7 +1,7 @@
 import type { ImportTally, MemoryRecord } from '../core/records';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
-export interface HubApi {
+interface HubApi {
   status(params: object): HubIdentity;
   /** Answers when the hub has ended. */
   outlive(params: object): HubIdentity;
