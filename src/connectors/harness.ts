@@ -1,17 +1,42 @@
+import type { Environment } from '../core/machine';
 import type { Dialect, Payload } from './dialect';
 import type { DataPath } from './formats/format';
 import type { Part } from './parts';
+import type { ServerList } from './servers';
 import type { Host, Site } from './site';
 
 /** All that the product knows about one AI coding assistant. */
 export interface Harness {
   readonly id: string;
   readonly name: string;
-  readonly dialect: Dialect;
+  /** Whether the live suite runs the real program, or this file was written from its documentation. */
+  readonly proof: 'live' | 'documented';
+  /** Its command, which prints its version for `--version`. */
+  readonly program?: string;
+  /** Left out for a harness that has no hooks. */
+  readonly dialect?: Dialect;
+  /** The environment variables that `isCaller` and the dialect read. The launcher forwards only these. */
+  readonly variables?: readonly string[];
+  /** Whether a firing is certainly this harness's. Needed where one harness runs another's hooks. */
+  isCaller?(payload: Payload, env: Environment): boolean;
+  readonly borrows?: readonly Borrowing[];
+  /** What it cannot do that its dialect does not show, as short sentences for the user. */
+  readonly limits?: readonly string[];
+  /** What the user must still do after connecting, until a hook has been seen to fire. */
+  readonly userStep?: string;
   readonly mcpCaller: McpCallerRules;
   readonly wiring: Wiring;
   /** Left out for a harness that always reads AGENTS.md itself. */
   readonly instructions?: InstructionRules;
+}
+
+/** A harness also runs the hooks that we wrote for another. */
+interface Borrowing {
+  readonly from: string;
+  /** By the other's event names, where the harness's own dialect will not do. */
+  readonly dialect?: Dialect;
+  /** The two share one hook file, so this is no second copy. */
+  readonly asItsOwn?: boolean;
 }
 
 /** Where a harness keeps its config, and what we put there. */
@@ -21,6 +46,12 @@ interface Wiring {
   /** Its config folder. The harness counts as detected when that exists. */
   root(host: Host): string;
   parts(site: Site): Part[];
+  /** What `--project` writes, where the harness reads a project's config. The site's root is then the project. */
+  projectParts?(site: Site): Part[];
+  /** Where the user's own MCP servers are. Copies go to the first. */
+  servers(site: Site): ServerList[];
+  /** The same for a project, which is then the site's root. */
+  projectServers?(site: Site): ServerList[];
   /** What keeps the harness from running hooks that are in its config. */
   review?(site: Site, hooks: readonly InstalledHook[]): Review;
   /** For a harness that knows a hook by its place in the list: what the user must do when one moves. */

@@ -17,10 +17,10 @@ export type ProgramLaunch = { readonly command: string; readonly args: readonly 
 
 type ShellLine = (args: string, neutral: string | undefined) => string;
 
-export function hookLaunches(machine: Machine, id: string, dialect: Dialect): HookLaunch[] {
+export function hookLaunches(machine: Machine, id: string, dialect: Dialect | undefined): HookLaunch[] {
   const line = (machine.platform === 'win32' ? powerShellLine : posixLine)(machine);
   const call = launcherCall(machine, 'hook', []);
-  return Object.entries(dialect.points).map(([event, point]) => {
+  return Object.entries(dialect?.points ?? {}).map(([event, point]) => {
     const neutral = point.reply({}, {});
     const args = [id, event, SENTINEL];
     return {

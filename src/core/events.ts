@@ -24,6 +24,7 @@ export type Happening =
   | { readonly kind: 'before-tool'; readonly tool: ToolCall }
   | { readonly kind: 'permission-request'; readonly tool: ToolCall }
   | { readonly kind: 'after-tool'; readonly tool: ToolCall; readonly result: ToolResult }
+  | { readonly kind: 'answer'; readonly text: string }
   /** The agent's turn ends. `held` says that it only went on because a hook held the stop before. */
   | { readonly kind: 'stop'; readonly answer?: string; readonly held: boolean }
   | { readonly kind: 'subagent-start' }

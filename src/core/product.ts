@@ -8,6 +8,9 @@ export const OWNER_MARK = 'managed-by=harness-hub';
 /** Among the arguments of a hook or MCP server that we own. */
 export const SENTINEL = `--${OWNER_MARK}`;
 
+/** Among the arguments of a hook that stands in a project's config, not the user's. */
+export const PROJECT_FLAG = '--project';
+
 export const MCP_SERVER_NAME = 'hub';
 
 /** Orders two `major.minor.patch` versions, as a sort comparator does. */

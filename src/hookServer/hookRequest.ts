@@ -1,51 +1,64 @@
 import { isAbsolute } from 'node:path';
 import { parse as parseDamagedJson } from 'jsonc-parser';
 import { objectOf, type Payload } from '../connectors/dialect';
-import { findHarness } from '../connectors/registry';
+import { realCaller } from '../connectors/realCaller';
 import type { HubEvent, Outcome } from '../core/events';
 import type { Environment } from '../core/machine';
+import { PROJECT_FLAG } from '../core/product';
 import type { Header, Request } from './wire';
 
 /** One firing of a hook, translated out of its harness's dialect. */
 export interface Hook {
+  /** The harness that ran it. */
   readonly harness: string;
-  /** Undefined when the firing means nothing to us. */
-  readonly event?: HubEvent;
+  readonly source: HookSource;
+  /** Mostly one. None when the firing means nothing to us. */
+  readonly events: readonly HubEvent[];
   /** The few variables that the launcher forwards. */
   readonly env: Environment;
   /** What to print, with whatever the harness cannot do at this point left out. */
   reply(outcome: Outcome): string;
 }
 
+/** The config in which the hook stands. */
+export interface HookSource {
+  /** The harness that it was written for. */
+  readonly label: string;
+  readonly isProject: boolean;
+  readonly isBorrowed: boolean;
+}
+
 const MAX_ID_LENGTH = 200;
 
 export function readHook({ header, body }: Request): Hook {
-  const harness = findHarness(header.harness ?? '');
-  const points = harness?.dialect.points ?? {};
-  const point = Object.hasOwn(points, header.event ?? '') ? points[header.event ?? ''] : undefined;
-  if (!harness || !point) throw new Error(`There is no hook ${header.event} for the harness ${header.harness}.`);
-
   const env = forwardedVariables(header);
   const payload = parsePayload(body, header.cut === '1');
-  const { session, subagent, cwd: claimedCwd } = harness.dialect.origin(payload, env);
+  const label = header.harness ?? '';
+  const { harness, dialect, point, isBorrowed } = realCaller(label, header.event ?? '', payload, env);
+
+  const { session, subagent, cwd: claimedCwd } = dialect.origin(payload, env);
   const cwd = claimedCwd || header.cwd || '';
-  const happening = session && isAbsolute(cwd) && !cwd.includes('\0') ? point.read(payload) : undefined;
+  const isUsable = session && isAbsolute(cwd) && !cwd.includes('\0');
+  const happenings = [(isUsable && point?.read(payload)) || []].flat();
+  const can = point?.can ?? [];
   return {
     harness: harness.id,
+    source: { label, isBorrowed, isProject: header.flags?.split(' ').includes(PROJECT_FLAG) ?? false },
     env,
-    event: happening && {
-      id: header.id ?? '',
+    events: happenings.map((happening, index) => ({
+      id: `${header.id}/${index}`,
       harness: harness.id,
       session: session.slice(0, MAX_ID_LENGTH),
       subagent: subagent?.slice(0, MAX_ID_LENGTH),
       cwd,
       time: Date.now(),
-      can: point.can,
+      // The one reply answers the last of them.
+      can: index === happenings.length - 1 ? can : [],
       ...happening,
-    },
+    })),
     reply: (outcome) => {
-      const possible = Object.fromEntries(point.can.map((ability) => [ability, outcome[ability]]));
-      return JSON.stringify(point.reply(possible, payload)) ?? '';
+      const possible = Object.fromEntries(can.map((ability) => [ability, outcome[ability]]));
+      return JSON.stringify(point?.reply(possible, payload)) ?? '';
     },
   };
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors';
+import type { HubEvent, Outcome } from '../core/events';
 import { markSeen } from '../core/lastSeen';
 import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
@@ -8,6 +9,7 @@ import { SettingsFile } from '../core/settingsFile';
 import { Memory, type Visitor } from '../memory/memory';
 import type { Caller, Method, Params, Result } from './api';
 import { Callers } from './callers';
+import { Copies } from './copies';
 import { readHook } from './hookRequest';
 import type { Request } from './wire';
 
@@ -21,6 +23,7 @@ export class Hub {
   private readonly paths: HubPaths;
   private readonly settings: SettingsFile;
   private readonly memory: Memory;
+  private readonly copies: Copies;
   private readonly callers = new Callers();
   private readonly seenAt = new Map<string, number>();
 
@@ -39,19 +42,20 @@ export class Hub {
   ) {
     this.paths = hubPaths(machine);
     this.settings = new SettingsFile(machine);
+    this.copies = new Copies(machine);
     this.memory = new Memory(this.paths, log);
   }
 
   /** Throws when the event could not be stored, which makes the launcher spool it. */
   answerHook(request: Request): string {
     if (request.header['env.HARNESS_HUB_PROBE'] === '1') return 'harness-hub ok';
-    const { harness, event, env, reply } = readHook(request);
+    const { harness, source, events, env, reply } = readHook(request);
     this.markSeen(harness);
-    if (!event) return reply({});
-    this.callers.observe(event, env.HARNESS_HUB_DISABLE);
-    const project = projectOf(event.cwd);
-    const settings = this.settings.inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
-    return reply(settings.memory.enabled ? this.memory.handle(event, project) : {});
+    let outcome: Outcome = {};
+    for (const event of events) {
+      if (this.copies.counts(source, event)) outcome = this.handle(event, env.HARNESS_HUB_DISABLE);
+    }
+    return reply(outcome);
   }
 
   answerCall(method: string, { header, body }: Request): Promise<unknown> {
@@ -71,6 +75,13 @@ export class Hub {
 
   close(): Promise<void> {
     return this.memory.close();
+  }
+
+  private handle(event: HubEvent, disable: string | undefined): Outcome {
+    this.callers.observe(event, disable);
+    const project = projectOf(event.cwd);
+    const settings = this.settings.inForce(event.cwd, project, disable);
+    return settings.memory.enabled ? this.memory.handle(event, project) : {};
   }
 
   private visitor(caller: Caller): Visitor {

@@ -4,13 +4,16 @@ import { projectOf } from '../core/project';
 import { SettingsFile } from '../core/settingsFile';
 import { recordOf } from '../memory/capture';
 import { spool } from '../memory/spool';
+import { Copies } from './copies';
 import { readHook } from './hookRequest';
 import type { Request } from './wire';
 
 /** Answers a hook in its own process when no hub will: keeps the record for later, and recalls nothing. */
 export function answerWithoutHub(machine: Machine, request: Request): string {
-  const { event, env, reply } = readHook(request);
-  if (event && env.HARNESS_HUB_PROBE !== '1') {
+  const { source, events, env, reply } = readHook(request);
+  const copies = new Copies(machine);
+  for (const event of events) {
+    if (env.HARNESS_HUB_PROBE === '1' || !copies.counts(source, event)) continue;
     const project = projectOf(event.cwd);
     const settings = new SettingsFile(machine).inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
     const record = settings.memory.enabled ? recordOf(event, project) : undefined;

@@ -25,7 +25,8 @@ export function recordOf(event: HubEvent, project: Project): MemoryRecord | unde
 function contentOf(event: HubEvent, project: Project): Content | undefined {
   switch (event.kind) {
     case 'prompt':
-      return { kind: 'prompt', text: sanitize(event.text, LIMITS.message) };
+    case 'answer':
+      return { kind: event.kind, text: sanitize(event.text, LIMITS.message) };
     case 'stop':
       return { kind: 'answer', text: sanitize(event.answer ?? '', LIMITS.message) };
     case 'after-tool':

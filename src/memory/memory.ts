@@ -8,7 +8,7 @@ import type { Project } from '../core/project';
 import type { ImportTally, MemoryRecord } from '../core/records';
 import { recordOf } from './capture';
 import { readImportedLine } from './importedLine';
-import { recallFor } from './recall';
+import { Recall } from './recall';
 import { sanitize } from './sanitize';
 import { rank } from './search/rank';
 import { spooledFiles, unspool } from './spool';
@@ -30,6 +30,7 @@ const SLICE = 20;
 /** The memory feature: capture and recall for hooks, and the calls of the tools and commands. */
 export class Memory {
   private readonly projects: Projects;
+  private readonly recall = new Recall();
   private readonly stuckInSpool = new Set<string>();
   private draining: Promise<void> | undefined;
 
@@ -45,7 +46,7 @@ export class Memory {
     const record = recordOf(event, project);
     if (record) this.addOnce(project.key, record);
     try {
-      return { inject: recallFor(event, () => this.projects.open(project.key)) };
+      return { inject: this.recall.textFor(event, () => this.projects.open(project.key)) };
     } catch (error) {
       this.log(`Recall failed: ${messageOf(error)}`);
       return {};

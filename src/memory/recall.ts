@@ -12,39 +12,59 @@ const DIGEST = { notes: 6, sessions: 3 };
 const PROMPT = { records: 3, leastCoverage: 0.2 };
 const LINE_LENGTH = 220;
 
-/** The text to give the model at this event: the digest at its first chance, and what bears on a prompt. */
-export function recallFor(event: HubEvent, open: () => ProjectFiles): string | undefined {
-  if (event.subagent || !event.can.includes('inject')) return undefined;
-  if (event.kind !== 'session-start' && event.kind !== 'prompt') return undefined;
+const MOST_WAITING_PROMPTS = 200;
 
-  const { store, recalls } = open();
-  const earlier = recalls.of(event.harness, event.session);
-  const retried = earlier.find((injection) => injection.event === event.id);
-  if (retried) return blockOf(retried.lines);
+/** Decides what each session is told. Harnesses differ in which hooks can carry text, so each part takes its first chance. */
+export class Recall {
+  /** By session, a prompt whose own hook could not inject. */
+  private readonly waitingPrompts = new Map<string, string>();
 
-  const wasCompacted = event.kind === 'session-start' && event.reason === 'compact';
-  const hasDigest = wasCompacted || earlier.length === 0;
-  const inContext = hasDigest
-    ? []
-    : earlier.slice(
-        Math.max(
-          0,
-          earlier.findLastIndex((injection) => injection.hasDigest),
-        ),
-      );
-  const { catalog } = store;
-  const own = catalog.findSession(event.harness, event.session);
+  textFor(event: HubEvent, open: () => ProjectFiles): string | undefined {
+    if (event.subagent || event.kind === 'subagent-start') return undefined;
+    const prompt = this.promptAt(event);
+    if (!event.can.includes('inject')) return undefined;
 
-  const lines = hasDigest ? digest(catalog, own) : [];
-  if (event.kind === 'prompt') {
-    const told = new Set([...inContext.flatMap((injection) => injection.lines), ...lines].flatMap(({ ids }) => ids));
-    lines.push(...bearingOn(withoutRecall(event.text), catalog, own, told));
+    const { store, recalls } = open();
+    const earlier = recalls.of(event.harness, event.session);
+    const retried = earlier.find((injection) => injection.event === event.id);
+    if (retried) return blockOf(retried.lines);
+
+    const hasDigest = earlier.length === 0 || (event.kind === 'session-start' && event.reason === 'compact');
+    if (!hasDigest && !prompt) return undefined;
+    const inContext = hasDigest
+      ? []
+      : earlier.slice(
+          Math.max(
+            0,
+            earlier.findLastIndex((injection) => injection.hasDigest),
+          ),
+        );
+    const { catalog } = store;
+    const own = catalog.findSession(event.harness, event.session);
+
+    const lines = hasDigest ? digest(catalog, own) : [];
+    if (prompt) {
+      const told = new Set([...inContext.flatMap((injection) => injection.lines), ...lines].flatMap(({ ids }) => ids));
+      lines.push(...bearingOn(withoutRecall(prompt), catalog, own, told));
+    }
+    if (hasDigest || lines.length > 0) {
+      const { id, harness, session } = event;
+      recalls.add({ event: id, harness, session, time: new Date(event.time).toISOString(), hasDigest, lines });
+    }
+    return blockOf(lines);
   }
-  if (hasDigest || lines.length > 0) {
-    const { id, harness, session } = event;
-    recalls.add({ event: id, harness, session, time: new Date(event.time).toISOString(), hasDigest, lines });
+
+  /** The prompt that has not had its recall yet. It waits for a later event if this one cannot inject. */
+  private promptAt(event: HubEvent): string | undefined {
+    const key = `${event.harness}\0${event.session}`;
+    const prompt = event.kind === 'prompt' ? event.text.slice(0, 4000) : this.waitingPrompts.get(key);
+    this.waitingPrompts.delete(key);
+    if (prompt && !event.can.includes('inject')) {
+      if (this.waitingPrompts.size >= MOST_WAITING_PROMPTS) this.waitingPrompts.clear();
+      this.waitingPrompts.set(key, prompt);
+    }
+    return prompt;
   }
-  return blockOf(lines);
 }
 
 function blockOf(lines: readonly RecalledLine[]): string | undefined {

@@ -1,49 +1,70 @@
 import type { Ability, Happening, Outcome, ToolCall, ToolResult } from '../../core/events';
+import type { Environment } from '../../core/machine';
 import { type Dialect, type HookPoint, objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { actionOf, outputOf, type ToolTable } from './tools';
+import { CLAUDE_WORDING, replyIn, type Wording } from './wording';
 
-/** How one harness differs from the hook format that Claude Code introduced. */
+/** How one harness differs from the hook format that Claude Code introduced, which most others follow. */
 export interface ClaudeStyle {
   readonly tools: ToolTable;
+  /** Splits an MCP tool's name into the groups `server` and `tool`, where it is not `mcp__<server>__<tool>`. */
+  readonly mcpName?: RegExp;
   /** The events that the harness fires, each with what a reply to it can do. */
-  readonly events: Readonly<Partial<Record<ClaudeEvent, readonly Ability[]>>>;
+  readonly events: ByEvent<readonly Ability[]>;
+  /** The harness's own names for events, where they differ. */
+  readonly names?: ByEvent<string>;
   /** Where the harness waits less long than we would ask. */
-  readonly timeoutSeconds?: Readonly<Partial<Record<ClaudeEvent, number>>>;
+  readonly timeoutSeconds?: ByEvent<number>;
+  /** The fields of Claude Code's payload that this harness spells otherwise. They are laid over the payload. */
+  adapt?(payload: Payload, env: Environment): Payload;
+  /** Amends what an event means. It gets the adapted payload, and what that would mean in Claude Code. */
+  readonly amend?: ByEvent<(payload: Payload, usual: Happening) => ReturnType<HookPoint['read']>>;
   /** Whether a call that reached PostToolUse succeeded. By default it did. */
   status?(tool: ToolCall, response: unknown): ToolResult['status'];
-  /** The harness ignores a rewrite that does not also approve the call. */
-  readonly rewriteNeedsAllow?: boolean;
+  /** The parts of a reply that this harness words otherwise. */
+  readonly wording?: Partial<Wording>;
 }
 
-type Reader = (payload: Payload, style: ClaudeStyle) => Happening | undefined;
 type ClaudeEvent = keyof typeof READERS;
+type ByEvent<T> = Readonly<Partial<Record<ClaudeEvent, T>>>;
 
 export function claudeStyle(style: ClaudeStyle): Dialect {
-  const events = Object.entries(style.events) as [ClaudeEvent, readonly Ability[]][];
-  const points = events.map(([event, can]): [string, HookPoint] => [
-    event,
-    {
-      can,
-      timeoutSeconds: style.timeoutSeconds?.[event] ?? LONG_WAITS[event] ?? TIMEOUT_SECONDS.quick,
-      read: (payload) => READERS[event](payload, style),
-      reply: (outcome, payload) => reply(event, outcome, payload, style),
+  const wording = { ...CLAUDE_WORDING, ...style.wording };
+  const adapted = (payload: Payload, env: Environment = {}): Payload => ({
+    ...payload,
+    ...style.adapt?.(payload, env),
+  });
+  const pointOf = (event: ClaudeEvent, name: string, can: readonly Ability[]): HookPoint => ({
+    can,
+    timeoutSeconds: style.timeoutSeconds?.[event] ?? LONG_WAITS[event] ?? TIMEOUT_SECONDS.quick,
+    read: (native) => {
+      const payload = adapted(native);
+      const usual = READERS[event](payload, style);
+      const amend = style.amend?.[event];
+      return amend ? amend(payload, usual) : usual;
     },
-  ]);
+    reply: (outcome: Outcome, native) => replyIn(wording, outcome, name, objectOf(adapted(native).tool_input)),
+  });
+  const points = (Object.entries(style.events) as [ClaudeEvent, readonly Ability[]][]).map(([event, can]) => {
+    const name = style.names?.[event] ?? event;
+    return [name, pointOf(event, name, can)];
+  });
   return {
     points: Object.fromEntries(points),
-    origin: (payload) => ({
-      session: textOf(payload.session_id),
-      subagent: textOf(payload.agent_id) || undefined,
-      cwd: textOf(payload.cwd),
-    }),
+    origin: (native, env) => {
+      const { session_id, agent_id, cwd } = adapted(native, env);
+      return { session: textOf(session_id), subagent: textOf(agent_id) || undefined, cwd: textOf(cwd) };
+    },
   };
 }
 
-const LONG_WAITS: Partial<Record<ClaudeEvent, number>> = {
+const LONG_WAITS: ByEvent<number> = {
   PreToolUse: TIMEOUT_SECONDS.approval,
   PermissionRequest: TIMEOUT_SECONDS.approval,
   Stop: TIMEOUT_SECONDS.heldStop,
 };
+
+type ToolRules = Pick<ClaudeStyle, 'tools' | 'mcpName' | 'status'>;
 
 const READERS = {
   SessionStart: ({ source }) => ({
@@ -51,18 +72,21 @@ const READERS = {
     reason: source === 'resume' || source === 'compact' ? source : 'new',
   }),
   UserPromptSubmit: ({ prompt }) => ({ kind: 'prompt', text: typedByUser(textOf(prompt)) }),
-  PreToolUse: (payload, style) => ({ kind: 'before-tool', tool: toolCall(payload, style) }),
-  PermissionRequest: (payload, style) => ({ kind: 'permission-request', tool: toolCall(payload, style) }),
-  PostToolUse: (payload, style) => {
-    const tool = toolCall(payload, style);
-    const status = style.status?.(tool, payload.tool_response) ?? 'ok';
+  PreModelRequest: () => ({ kind: 'before-model' }),
+  PreToolUse: (payload, rules) => ({ kind: 'before-tool', tool: toolCall(payload, rules) }),
+  PermissionRequest: (payload, rules) => ({ kind: 'permission-request', tool: toolCall(payload, rules) }),
+  PostToolUse: (payload, rules) => {
+    const tool = toolCall(payload, rules);
+    const status = rules.status?.(tool, payload.tool_response) ?? 'ok';
     return { kind: 'after-tool', tool, result: { status, output: outputOf(payload.tool_response) } };
   },
-  PostToolUseFailure: (payload, style) => ({
+  PostToolUseFailure: (payload, rules) => ({
     kind: 'after-tool',
-    tool: toolCall(payload, style),
+    tool: toolCall(payload, rules),
     result: { status: 'failed', output: outputOf(payload.error) },
   }),
+  /** Not one of Claude Code's: for a harness that reports the answer apart from the stop. */
+  Answer: (payload) => ({ kind: 'answer', text: textOf(payload.last_assistant_message) }),
   Stop: (payload) => ({
     kind: 'stop',
     answer: textOf(payload.last_assistant_message),
@@ -74,36 +98,19 @@ const READERS = {
   PreCompact: () => ({ kind: 'compaction' }),
   Notification: (payload) => ({
     kind: 'notification',
-    waitingForUser: /permission|elicitation/.test(textOf(payload.notification_type)),
+    waitingForUser: /permission|elicitation/i.test(textOf(payload.notification_type)),
   }),
   Interrupt: () => ({ kind: 'interrupt' }),
   SessionEnd: () => ({ kind: 'session-end' }),
-} satisfies Record<string, Reader>;
+} satisfies Record<string, (payload: Payload, rules: ToolRules) => Happening>;
 
 /** A harness also submits its own notices as prompts. */
 function typedByUser(prompt: string): string {
   return /^(?:<task-notification>|<hook_prompt\b|Stop hook feedback:)/.test(prompt) ? '' : prompt;
 }
 
-function toolCall(payload: Payload, style: ClaudeStyle): ToolCall {
+function toolCall(payload: Payload, { tools, mcpName }: ToolRules): ToolCall {
   const name = textOf(payload.tool_name);
   const input = objectOf(payload.tool_input);
-  return { name, input, callId: textOf(payload.tool_use_id) || undefined, ...actionOf(style.tools, name, input) };
-}
-
-function reply(event: ClaudeEvent, outcome: Outcome, payload: Payload, style: ClaudeStyle): object | undefined {
-  if (outcome.hold) return { decision: 'block', reason: outcome.hold };
-  const specific = {
-    ...decision(outcome, payload, style),
-    ...(outcome.inject && { additionalContext: outcome.inject }),
-  };
-  return Object.keys(specific).length > 0 ? { hookSpecificOutput: { hookEventName: event, ...specific } } : undefined;
-}
-
-function decision({ deny, ask, rewrite }: Outcome, payload: Payload, style: ClaudeStyle): object | undefined {
-  if (deny) return { permissionDecision: 'deny', permissionDecisionReason: deny };
-  if (ask) return { permissionDecision: 'ask', permissionDecisionReason: ask };
-  if (!rewrite) return undefined;
-  const updatedInput = { ...objectOf(payload.tool_input), ...rewrite };
-  return style.rewriteNeedsAllow ? { permissionDecision: 'allow', updatedInput } : { updatedInput };
+  return { name, input, callId: textOf(payload.tool_use_id) || undefined, ...actionOf(tools, name, input, mcpName) };
 }

@@ -30,10 +30,12 @@ export const patch =
     return { kind: 'write', paths: [...headers].map((header) => textOf(header[1]).trim()) };
   };
 
-export function actionOf(tools: ToolTable, name: string, input: Payload): ToolAction {
+const MCP_NAME = /^mcp__(?<server>.+?)__(?<tool>.+)$/;
+
+export function actionOf(tools: ToolTable, name: string, input: Payload, mcpName: RegExp = MCP_NAME): ToolAction {
   const builtIn = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (builtIn) return builtIn(input);
-  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  const { server, tool } = mcpName.exec(name)?.groups ?? {};
   return server && tool ? { kind: 'mcp', server, tool } : { kind: 'other' };
 }
 

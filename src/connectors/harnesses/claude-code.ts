@@ -3,11 +3,14 @@ import { claudeStyle } from '../dialects/claudeStyle';
 import { read, search, shell, web, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { allowRules, type ConfigFile, hooks, server, skill } from '../parts';
+import { CLAUDE_SERVER_SHAPE } from '../servers';
 import type { Site } from '../site';
 
 export const claudeCode: Harness = {
   id: 'claude-code',
   name: 'Claude Code',
+  proof: 'live',
+  program: 'claude',
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],
@@ -38,6 +41,9 @@ export const claudeCode: Harness = {
       WebSearch: web('query'),
     },
   }),
+  variables: ['CLAUDE_CODE_SESSION_ID'],
+  // A harness that is started from Claude Code's shell inherits the variable, but has a session of its own.
+  isCaller: (payload, env) => payload.session_id !== undefined && payload.session_id === env.CLAUDE_CODE_SESSION_ID,
   mcpCaller: {
     serverRunsInProject: true,
     fromMeta: (meta) => ({ callId: textOf(meta['claudecode/toolUseId']) }),
@@ -59,6 +65,10 @@ export const claudeCode: Harness = {
       ...allowRules(settings(site), ['permissions', 'allow'], (tool) => `mcp__hub__${tool}`),
       server(state(site), ['mcpServers'], { type: 'stdio', ...site.server }),
       ...skill(site, site.inRoot('skills')),
+    ],
+    servers: (site) => [{ file: state(site), at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE }],
+    projectServers: (site) => [
+      { file: { path: site.inRoot('.mcp.json'), format: 'json' }, at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE },
     ],
     review: (site) =>
       site.read(settings(site), 'disableAllHooks') === true

@@ -3,13 +3,17 @@ import { plural } from '../../core/text';
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { patch, shell } from '../dialects/tools';
+import { specific } from '../dialects/wording';
 import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
+import type { ServerShape } from '../servers';
 import type { Site } from '../site';
 
 export const codex: Harness = {
   id: 'codex',
   name: 'Codex',
+  proof: 'live',
+  program: 'codex',
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],
@@ -29,8 +33,10 @@ export const codex: Harness = {
     tools: { Bash: shell('command'), apply_patch: patch('command') },
     // A shell result comes with no exit code.
     status: (tool) => (tool.kind === 'shell' ? 'unknown' : 'ok'),
-    rewriteNeedsAllow: true,
+    // Codex ignores a rewrite that does not also approve the call.
+    wording: { rewrite: (updatedInput, event) => specific(event, { permissionDecision: 'allow', updatedInput }) },
   }),
+  limits: ['Text typed into a running shell fires no hook.', 'A shell command comes with no exit code.'],
   mcpCaller: {
     serverRunsInProject: false,
     fromMeta: (meta) => {
@@ -56,11 +62,24 @@ export const codex: Harness = {
       ),
       ...skill(site, site.inHome('.agents', 'skills')),
     ],
+    projectParts: (site) => [
+      hooks(site, { path: site.inRoot('.codex', 'hooks.json'), format: 'json' }, { grouped: true }),
+    ],
+    servers: (site) => [{ file: config(site), at: ['mcp_servers'], shape: SERVER_SHAPE }],
+    projectServers: (site) => [
+      {
+        file: { path: site.inRoot('.codex', 'config.toml'), format: 'toml' },
+        at: ['mcp_servers'],
+        shape: SERVER_SHAPE,
+      },
+    ],
     review,
     whenHooksMove: 'Codex trusts a hook by its position, so approve it again with /hooks.',
   },
   instructions: { readsAgentsFile: 'unless-overridden', override: 'AGENTS.override.md' },
 };
+
+const SERVER_SHAPE: ServerShape = { http: { headersAt: ['http_headers'] }, reference: 'by-name' };
 
 function config(site: Site): ConfigFile {
   return { path: site.inRoot('config.toml'), format: 'toml' };

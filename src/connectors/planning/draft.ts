@@ -10,7 +10,7 @@ import { openDocument } from '../formats/document';
 import { type ConfigDocument, ConfigSyntaxError } from '../formats/format';
 import type { ConfigFile } from '../parts';
 import type { Plan } from '../report';
-import { emptyManifest, type Manifest, parseManifest } from './manifest';
+import { emptyManifest, type Manifest, manifestFileOf, parseManifest } from './manifest';
 
 /** Something of ours that was not as wanted. */
 export interface Finding {
@@ -38,8 +38,7 @@ export class Draft {
     private readonly documents = new Map<string, ConfigDocument>(),
   ) {
     this.paths = hubPaths(machine);
-    // Named after the home, so that a copied or shared hub folder never leads us into another home's files.
-    this.manifestFile = join(this.paths.state, 'manifests', `${shortHash(disk.resolve(machine.home))}.json`);
+    this.manifestFile = manifestFileOf(machine, disk.resolve(machine.home));
     const text = disk.bytes(this.manifestFile)?.toString();
     this.opened('file', this.manifestFile, disk.resolve(this.manifestFile), () => text);
     const manifest = text === undefined ? emptyManifest() : parseManifest(text);

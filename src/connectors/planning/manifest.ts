@@ -1,3 +1,7 @@
+import { join } from 'node:path';
+import { shortHash } from '../../core/hash';
+import type { Machine } from '../../core/machine';
+import { hubPaths } from '../../core/paths';
 import type { Part } from '../parts';
 import type { Moved } from '../site';
 
@@ -30,6 +34,11 @@ export interface ConfigRecord {
   permissions: readonly string[];
   /** The hash of the text that we last wrote, for as long as the kept original is that text without our entries. */
   restorable?: string;
+}
+
+/** Named after the home, so that a copied or shared hub folder never leads us into another home's files. */
+export function manifestFileOf(machine: Machine, realHome: string): string {
+  return join(hubPaths(machine).state, 'manifests', `${shortHash(realHome)}.json`);
 }
 
 export function emptyManifest(): Manifest {

@@ -1,0 +1,50 @@
+import { readFileSync, statSync } from 'node:fs';
+import { emptyManifest, type Manifest, manifestFileOf, parseManifest } from '../connectors/planning/manifest';
+import type { HubEvent } from '../core/events';
+import type { Machine } from '../core/machine';
+import { realPath } from '../core/project';
+import type { HookSource } from './hookRequest';
+
+const REMEMBERED_CLAIMS = 5000;
+
+/**
+ * One event can reach us through several hooks: the harness's own, a project's, and another harness's that it also
+ * runs. Only one of them counts, for storing and injecting.
+ */
+export class Copies {
+  private readonly manifestFile: string;
+  private manifestVersion: string | undefined;
+  private manifest: Manifest = emptyManifest();
+  /** Which hook counts, by session and kind of event. The oldest use comes first. */
+  private readonly claims = new Map<string, string>();
+
+  constructor(machine: Machine) {
+    this.manifestFile = manifestFileOf(machine, realPath(machine.home));
+  }
+
+  counts(source: HookSource, event: HubEvent): boolean {
+    if (source.isBorrowed || source.isProject) {
+      const connections = this.currentManifest().connections[event.harness];
+      const wasUninstalled = connections?.length === 0;
+      if (wasUninstalled ? source.isBorrowed : connections) return false;
+    }
+    // Where the manifest does not decide, the first hook that is heard counts for the rest of the session.
+    const key = `${event.harness}\0${event.session}\0${event.kind}`;
+    const name = `${source.label} ${source.isProject}`;
+    const claimant = this.claims.get(key) ?? name;
+    this.claims.delete(key);
+    this.claims.set(key, claimant);
+    if (this.claims.size > REMEMBERED_CLAIMS) this.claims.delete(this.claims.keys().next().value as string);
+    return claimant === name;
+  }
+
+  private currentManifest(): Manifest {
+    const stats = statSync(this.manifestFile, { throwIfNoEntry: false });
+    const version = `${stats?.ino} ${stats?.ctimeMs}`;
+    if (version !== this.manifestVersion) {
+      this.manifest = (stats && parseManifest(readFileSync(this.manifestFile, 'utf8'))) ?? emptyManifest();
+      this.manifestVersion = version;
+    }
+    return this.manifest;
+  }
+}

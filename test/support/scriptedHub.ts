@@ -1,0 +1,30 @@
+import { VERSION } from '../../src/core/product';
+import { claimEndpoint } from '../../src/hookServer/endpoint';
+import { readHook } from '../../src/hookServer/hookRequest';
+import { listen } from '../../src/hookServer/listener';
+
+/**
+ * Stands in for the hub on the sandbox's own socket, with the real dialects, and answers each event with the outcome
+ * that `script` gives. No real hub may be running.
+ */
+export async function scriptedHub(sandbox, script) {
+  const events = [];
+  const listener = await listen(claimEndpoint(sandbox.machine), async (request, wait) => {
+    const { method } = request.header;
+    if (method === 'status')
+      return { kind: 'ok', text: JSON.stringify({ pid: process.pid, host: 'editor', version: VERSION }) };
+    if (method) return { kind: 'error', text: `The scripted hub does not answer ${method}.` };
+    const hook = readHook(request);
+    let outcome = {};
+    for (const event of hook.events) {
+      events.push(event);
+      outcome = (await script(event, wait)) ?? {};
+    }
+    return { kind: 'ok', text: hook.reply(outcome) };
+  });
+  const close = () => {
+    listener.stopListening();
+    listener.hangUp();
+  };
+  return { events, close };
+}
