@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-export function median(values) {
+function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-export async function elapsedMs(work) {
+async function elapsedMs(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
