@@ -51,10 +51,13 @@ export class Callers {
 
   private hookFor(caller: McpCaller, session?: string, callId?: string): Origin | undefined {
     const matches = this.announced.filter(({ call, at, ...from }) => {
-      if (from.harness !== caller.harness || (session && from.session !== session)) return false;
-      if (callId && call.callId === callId) return true;
-      const isFresh = performance.now() - at < FRESH_MS;
-      return isFresh && call.tool === caller.tool && isDeepStrictEqual(call.input, caller.input);
+      if (session && from.session !== session) return false;
+      const isSameHarness = from.harness === caller.harness;
+      const hasSameId = Boolean(callId) && call.callId === callId;
+      const isSameCall =
+        performance.now() - at < FRESH_MS && call.tool === caller.tool && isDeepStrictEqual(call.input, caller.input);
+      // Any two will do. The harness differs where one loads the server that was written for another.
+      return [isSameHarness, hasSameId, isSameCall].filter(Boolean).length >= 2;
     });
     const byId = matches.filter(({ call }) => callId && call.callId === callId);
     const candidates = byId.length > 0 ? byId : matches;

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { MCP_TOOL_NAMES } from '../../src/core/product';
 import { sessionIn, useInstalled } from '../support/hooks';
 import { connectMcp } from '../support/mcp';
 
@@ -12,7 +13,7 @@ test('the four tools store, search, get and forget, across a restart of the hub'
   const sandbox = useInstalled();
   const { client, call } = await toolsOf(sandbox, { harness: 'claude-code' });
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(['memory_search', 'memory_get', 'memory_store', 'memory_forget']);
+  expect(tools.map(({ name }) => name)).toEqual(MCP_TOOL_NAMES);
   expect(JSON.stringify(tools).length).toBeLessThan(5000);
 
   const { id } = (await call('memory_store', { text: 'Use pnpm, never npm.' })).structuredContent;

@@ -1,42 +1,60 @@
 import type { ToolAction } from '../../core/events';
+import { MCP_SERVER_NAME, MCP_TOOL_NAMES } from '../../core/product';
 import { objectOf, type Payload, textOf } from '../dialect';
 
 /** What each of a harness's built-in tools does, by the tool's name. */
 export type ToolTable = Readonly<Record<string, ActionReader>>;
 type ActionReader = (input: Payload) => ToolAction;
 
-export const shell =
-  (field: string): ActionReader =>
-  (input) => ({ kind: 'shell', command: textOf(input[field]) });
-export const read =
-  (field: string): ActionReader =>
-  (input) => ({ kind: 'read', paths: pathsIn(input[field]) });
-export const write =
-  (field: string): ActionReader =>
-  (input) => ({ kind: 'write', paths: pathsIn(input[field]) });
-export const web =
-  (field: string): ActionReader =>
-  (input) => ({ kind: 'web', target: textOf(input[field]) });
+/** An argument's name, or several where it differs between a harness's versions: the first that is there counts. */
+type Field = string | readonly string[];
 
-export const search =
-  (patternField: string, pathField: string): ActionReader =>
-  (input) => ({ kind: 'search', pattern: textOf(input[patternField]), paths: pathsIn(input[pathField]) });
+export function shell(field: Field): ActionReader {
+  return (input) => ({ kind: 'shell', command: textOf(argument(input, field)) });
+}
+
+export function read(field: Field): ActionReader {
+  return (input) => ({ kind: 'read', paths: pathsIn(argument(input, field)) });
+}
+
+export function write(field: Field): ActionReader {
+  return (input) => ({ kind: 'write', paths: pathsIn(argument(input, field)) });
+}
+
+export function web(field: Field): ActionReader {
+  return (input) => ({ kind: 'web', target: textOf(argument(input, field)) });
+}
+
+export function search(pattern: Field, path: Field): ActionReader {
+  return (input) => ({
+    kind: 'search',
+    pattern: textOf(argument(input, pattern)),
+    paths: pathsIn(argument(input, path)),
+  });
+}
 
 /** A tool that takes a `*** Begin Patch` text, which alone names the files. */
-export const patch =
-  (field: string): ActionReader =>
-  (input) => {
-    const headers = textOf(input[field]).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
+export function patch(field: Field): ActionReader {
+  return (input) => {
+    const headers = textOf(argument(input, field)).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
     return { kind: 'write', paths: [...headers].map((header) => textOf(header[1]).trim()) };
   };
+}
+
+/** A tool through which the model calls any MCP server's. */
+export function mcpProxy(server: Field, tool: Field): ActionReader {
+  return (input) => ({ kind: 'mcp', server: textOf(argument(input, server)), tool: textOf(argument(input, tool)) });
+}
 
 const MCP_NAME = /^mcp__(?<server>.+?)__(?<tool>.+)$/;
 
+/** Where `mcpName` finds no server, our own tools are known by their names. */
 export function actionOf(tools: ToolTable, name: string, input: Payload, mcpName: RegExp = MCP_NAME): ToolAction {
   const builtIn = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (builtIn) return builtIn(input);
   const { server, tool } = mcpName.exec(name)?.groups ?? {};
-  return server && tool ? { kind: 'mcp', server, tool } : { kind: 'other' };
+  if (!tool) return { kind: 'other' };
+  return { kind: 'mcp', server: server ?? (MCP_TOOL_NAMES.includes(tool) ? MCP_SERVER_NAME : ''), tool };
 }
 
 const OUTPUT_FIELDS = ['stdout', 'stderr', 'output', 'text', 'content', 'result', 'file', 'filenames'];
@@ -55,4 +73,11 @@ export function outputOf(response: unknown, depth = 0): string {
 
 function pathsIn(value: unknown): string[] {
   return [value].flat().map(textOf).filter(Boolean);
+}
+
+function argument(input: Payload, field: Field): unknown {
+  return [field]
+    .flat()
+    .map((name) => input[name])
+    .find((value) => value !== undefined);
 }
