@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cacheFolder } from './cacheFolder.mjs';
 
@@ -17,5 +17,17 @@ export function cachedPackage(name, version) {
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
+  return folder;
+}
+
+/** The same for a package of conda-forge, whose programs are then in the folder's `bin`. */
+export function cachedCondaPackage(name, version) {
+  const folder = join(cacheFolder, `${name}-${version}`);
+  // Conda writes the folder's path into its files, so it cannot be staged and a mark says that it is whole.
+  const mark = join(folder, '.installed');
+  if (existsSync(mark)) return folder;
+  const source = ['--override-channels', '-c', 'conda-forge', `${name}=${version}`];
+  execFileSync('micromamba', ['create', '-y', '-q', '-p', folder, ...source], { stdio: 'inherit' });
+  writeFileSync(mark, '');
   return folder;
 }

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { codex } from './harnesses/codex';
 import { listHooks, trustHooks } from './harnesses/codexAppServer';
-import { useRig } from './rig';
+import { isChosen, useRig } from './rig';
 
+const codexTest = test.runIf(isChosen(codex));
 const FOREIGN = { hooks: [{ type: 'command', command: 'true' }] };
 const isOurs = (hook) => hook.command.includes('--managed-by=harness-hub');
 
@@ -17,27 +18,30 @@ async function pendingHooks(rig) {
   return pending;
 }
 
-test('status agrees with Codex on pending trust before, during and after approval, and when a hook moves', async () => {
-  const rig = await useRig([codex]);
-  const launch = rig.launchOf(codex);
-  await rig.hub('setup');
-  const all = await pendingHooks(rig);
-  expect(all).toBeGreaterThan(1);
+codexTest(
+  'status agrees with Codex on pending trust before, during and after approval, and when a hook moves',
+  async () => {
+    const rig = await useRig([codex]);
+    const launch = rig.launchOf(codex);
+    await rig.hub('setup');
+    const all = await pendingHooks(rig);
+    expect(all).toBeGreaterThan(1);
 
-  await trustHooks(launch, ({ eventName }) => eventName === 'stop');
-  expect(await pendingHooks(rig)).toBe(all - 1);
+    await trustHooks(launch, ({ eventName }) => eventName === 'stop');
+    expect(await pendingHooks(rig)).toBe(all - 1);
 
-  await trustHooks(launch);
-  await rig.hub('setup');
-  expect(await pendingHooks(rig)).toBe(0);
+    await trustHooks(launch);
+    await rig.hub('setup');
+    expect(await pendingHooks(rig)).toBe(0);
 
-  const config = JSON.parse(rig.sandbox.read('.codex/hooks.json'));
-  config.hooks.Stop.unshift(FOREIGN);
-  rig.sandbox.write('.codex/hooks.json', JSON.stringify(config));
-  expect(await pendingHooks(rig)).toBe(1);
-});
+    const config = JSON.parse(rig.sandbox.read('.codex/hooks.json'));
+    config.hooks.Stop.unshift(FOREIGN);
+    rig.sandbox.write('.codex/hooks.json', JSON.stringify(config));
+    expect(await pendingHooks(rig)).toBe(1);
+  },
+);
 
-test("connecting and uninstalling leave the user's own hook trusted", async () => {
+codexTest("connecting and uninstalling leave the user's own hook trusted", async () => {
   const rig = await useRig([codex]);
   const launch = rig.launchOf(codex);
   rig.sandbox.write('.codex/hooks.json', JSON.stringify({ hooks: { Stop: [FOREIGN] } }));
@@ -50,7 +54,7 @@ test("connecting and uninstalling leave the user's own hook trusted", async () =
   }
 });
 
-test("before approval no hook runs, and an MCP call's own metadata names its project and session", async () => {
+codexTest("before approval no hook runs, and an MCP call's own metadata names its project and session", async () => {
   const rig = await useRig([codex]);
   await rig.hub('setup');
   const subfolder = rig.sandbox.folder('project/src');

@@ -1,5 +1,5 @@
 import type { Sandbox } from '../support/sandbox';
-import type { ToolCall } from './model/wire';
+import type { Step, ToolCall } from './model/wire';
 
 /** All that the live tests know about one real harness. */
 export interface Driver {
@@ -9,17 +9,29 @@ export interface Driver {
   readonly version: string;
   /** The program to run, from the `node_modules` folder that the package is installed in. */
   readonly program: string;
+  /** The major version of Node that it needs, where ours is too old. It comes first on the harness's PATH. */
+  readonly node?: 22 | 24;
+  /** Whether it starts fast enough to run without `--all`. */
+  readonly quick?: boolean;
   /** Sets the harness up for the scripted model, as its user would have, and returns the variables that it needs. */
   configure(sandbox: Sandbox, modelUrl: string): Record<string, string>;
   /** Does what the harness leaves to its user after connecting, such as trusting hooks. */
   approve?(launch: Launch): Promise<void>;
   /** Runs one prompt with no terminal. It may allow shell commands, but none of the hub's tools. */
   promptArgs(prompt: string): string[];
+  /** Ends what a prompt's run leaves behind, such as a daemon. Called after each run, even one that failed. */
+  stop?(launch: Launch): Promise<void>;
   /** What the harness complains of, given what one prompt's run printed. */
   warnings(output: { stdout: string; stderr: string }, launch: Launch): Promise<string[]>;
   shellCall(command: string): ToolCall;
-  /** A call to a tool of the MCP server named `hub`. */
+  /** A call to one of the hub's tools, over MCP or native. */
   mcpCall(tool: string, input: object): ToolCall;
+  /** A call that fails. Needed where failed tools have an event of their own. */
+  readonly failingCall?: ToolCall;
+  /** The calls that give a subagent this prompt and wait for it. Needed where its start can carry text. */
+  subagentSteps?(prompt: string): Step[];
+  /** What the model reads when a tool needs an approval that nobody can give. Left out where none does. */
+  readonly refusal?: RegExp;
 }
 
 /** How to start a configured harness. */

@@ -1,12 +1,11 @@
-// Runs first outside the namespace, to install the harnesses that the cache lacks. Vitest then only finds them.
-import { cachedPackage } from '../../scripts/cachedPackage.mjs';
-import { drivers } from './harnesses';
+import { join } from 'node:path';
+import { cachedCondaPackage, cachedPackage } from '../../scripts/cachedPackage.mjs';
+import type { Driver } from './driver';
 
-const installFolders = Object.fromEntries(
-  drivers.map((driver) => [driver.id, cachedPackage(driver.package, driver.version)]),
-);
-
-/** Tests see a cleared environment that does not name the cache, so the folders are handed to them. */
-export default function setup(project) {
-  project.provide('installFolders', installFolders);
+/** Where a harness's program is, and the Node that it needs. Installs what the cache lacks. */
+export function install(driver: Driver) {
+  return {
+    program: join(cachedPackage(driver.package, driver.version), 'node_modules', driver.program),
+    nodeFolder: driver.node && join(cachedCondaPackage('nodejs', driver.node), 'bin'),
+  };
 }

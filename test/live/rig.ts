@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { delimiter } from 'node:path';
 import { expect, inject, onTestFinished } from 'vitest';
 import { useSandbox } from '../support/useSandbox';
 import type { Driver, Launch } from './driver';
@@ -6,6 +6,14 @@ import { startScriptedModel } from './model/scriptedModel';
 import type { Step } from './model/wire';
 
 export const RECALL_TAG = 'harness-hub-recall';
+
+/** A harness that hangs is ended, so that the test can show what it printed. */
+const LONGEST_RUN_MS = { quick: 180_000, slow: 540_000 };
+
+/** Whether this run of the suite includes the harness. */
+export function isChosen(driver: Driver) {
+  return driver.id in inject('installed');
+}
 
 /** A scratch home and git project where real harnesses are set up for a scripted model, and not yet connected. */
 export async function useRig(drivers: Driver[], sandboxOptions?) {
@@ -16,8 +24,9 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
   const variables = new Map(drivers.map((driver) => [driver, driver.configure(sandbox, model.url)]));
 
   function launchOf(driver: Driver, cwd = sandbox.project): Launch {
-    const program = join(inject('installFolders')[driver.id], 'node_modules', driver.program);
-    return { program, cwd, env: { ...sandbox.env, ...variables.get(driver) } };
+    const { program, nodeFolder } = inject('installed')[driver.id];
+    const PATH = [nodeFolder, sandbox.env.PATH].filter(Boolean).join(delimiter);
+    return { program, cwd, env: { ...sandbox.env, PATH, ...variables.get(driver) } };
   }
 
   async function hub(...args: string[]) {
@@ -35,11 +44,13 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
   async function run(driver: Driver, prompt: string, steps: Step[], cwd?: string) {
     const requests = model.script(prompt, steps);
     const launch = launchOf(driver, cwd);
-    const output = await sandbox.run(launch.program, driver.promptArgs(prompt), launch);
+    const timeout = LONGEST_RUN_MS[driver.quick ? 'quick' : 'slow'];
+    const output = await sandbox.run(launch.program, driver.promptArgs(prompt), { ...launch, timeout });
+    await driver.stop?.(launch);
     const printed = output.stdout + output.stderr;
     expect(output.code, printed).toBe(0);
     expect(requests.at(-1)?.toolResults.length, printed).toBe(steps.length - 1);
-    return { output, firstRequest: requests[0].text, toolResults: requests.at(-1).toolResults };
+    return { output, requests, firstRequest: requests[0].text, toolResults: requests.at(-1).toolResults };
   }
 
   /** Like `run`, and the harness must warn of nothing. */
@@ -53,5 +64,5 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
     return (await sandbox.json(['status'])).harnesses.find(({ id }) => id === driver.id);
   }
 
-  return { sandbox, launchOf, hub, connect, run, converse, statusOf };
+  return { sandbox, script: model.script, launchOf, hub, connect, run, converse, statusOf };
 }

@@ -7,8 +7,9 @@ export default defineConfig({
     include: ['test/live/**/*.test.ts'],
     exclude: [],
     setupFiles: [...base.test.setupFiles, 'test/live/requireOffline.ts'],
-    globalSetup: ['test/live/install.ts'],
+    // Tests see a cleared environment, so what `run.ts` installed is handed to them.
+    provide: { installed: JSON.parse(process.env.HARNESS_HUB_TEST_INSTALLED ?? '{}') },
     fileParallelism: false,
-    testTimeout: 300_000,
+    testTimeout: 1_200_000,
   },
 });

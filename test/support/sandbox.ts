@@ -68,8 +68,8 @@ export class Sandbox {
     return execFileSync('git', [...identity, ...args], { cwd, env: this.env, encoding: 'utf8', stdio: 'pipe' });
   }
 
-  run(program, args, { cwd = this.project, input = '', env = {}, shell = false } = {}) {
-    const child = spawn(program, args, { cwd, env: { ...this.env, ...env }, shell });
+  run(program, args, { cwd = this.project, input = '', env = {}, shell = false, timeout = undefined } = {}) {
+    const child = spawn(program, args, { cwd, env: { ...this.env, ...env }, shell, timeout });
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'])
       child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

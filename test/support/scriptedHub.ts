@@ -5,7 +5,7 @@ import { listen } from '../../src/hookServer/listener';
 
 /**
  * Stands in for the hub on the sandbox's own socket, with the real dialects, and answers each event with the outcome
- * that `script` gives. No real hub may be running.
+ * that `script` gives, which is also told the harness's own name for the event. No real hub may be running.
  */
 export async function scriptedHub(sandbox, script) {
   const events = [];
@@ -18,7 +18,7 @@ export async function scriptedHub(sandbox, script) {
     let outcome = {};
     for (const event of hook.events) {
       events.push(event);
-      outcome = (await script(event, wait)) ?? {};
+      outcome = (await script(event, wait, request.header.event)) ?? {};
     }
     return { kind: 'ok', text: hook.reply(outcome) };
   });

@@ -5,6 +5,7 @@ export const claudeCode: Driver = {
   package: '@anthropic-ai/claude-code',
   version: '2.1.358',
   program: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+  quick: true,
   configure(sandbox, modelUrl) {
     sandbox.write('.claude/settings.json', '{\n  "includeCoAuthoredBy": false\n}\n');
     return {
@@ -34,4 +35,12 @@ export const claudeCode: Driver = {
   },
   shellCall: (command) => ({ name: 'Bash', input: { command } }),
   mcpCall: (tool, input) => ({ name: `mcp__hub__${tool}`, input }),
+  failingCall: { name: 'Bash', input: { command: 'false' } },
+  subagentSteps: (prompt) => [
+    {
+      name: 'Agent',
+      input: { description: 'Help', prompt, subagent_type: 'general-purpose', run_in_background: false },
+    },
+  ],
+  refusal: /permission/i,
 };

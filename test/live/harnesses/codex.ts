@@ -9,6 +9,7 @@ export const codex: Driver = {
   package: '@openai/codex',
   version: '0.177.4',
   program: '.bin/codex',
+  quick: true,
   configure(sandbox, modelUrl) {
     sandbox.write(
       '.codex/config.toml',
@@ -34,4 +35,13 @@ wire_api = "responses"
   },
   shellCall: (cmd) => ({ name: 'exec_command', input: { cmd } }),
   mcpCall: (name, input) => ({ namespace: 'mcp__hub', name, input }),
+  subagentSteps: (message) => [
+    { namespace: 'multi_agent_v1', name: 'spawn_agent', input: { message } },
+    (results) => ({
+      namespace: 'multi_agent_v1',
+      name: 'wait_agent',
+      input: { targets: [JSON.parse(/\{.*\}/.exec(results.at(-1))[0]).agent_id] },
+    }),
+  ],
+  refusal: /approv|reject|cancel/i,
 };

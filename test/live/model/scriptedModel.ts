@@ -3,10 +3,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { anthropicMessages } from './anthropicMessages';
+import { chatCompletions } from './chatCompletions';
+import { geminiContent } from './geminiContent';
 import { openaiResponses } from './openaiResponses';
 import { type Step, textIn } from './wire';
 
-const WIRES = [anthropicMessages, openaiResponses];
+const WIRES = [anthropicMessages, chatCompletions, geminiContent, openaiResponses];
 
 interface ModelRequest {
   readonly text: string;
@@ -30,7 +32,10 @@ export async function startScriptedModel() {
     const script = body.tools?.length ? scripts.findLast(({ prompt }) => seen.text.includes(prompt)) : undefined;
     script?.requests.push(seen);
     const step = script?.steps[seen.toolResults.length] ?? 'Nothing is scripted for this request.';
-    const events = wire.events(step, randomBytes(8).toString('hex'));
+    const events = wire.events(
+      typeof step === 'function' ? step(seen.toolResults) : step,
+      randomBytes(8).toString('hex'),
+    );
     return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(`${events.join('\n\n')}\n\n`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

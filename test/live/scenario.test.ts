@@ -1,0 +1,105 @@
+// What every real harness must do. Some take minutes to start, so each of the three sessions proves many things.
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { findHarness } from '../../src/connectors/registry';
+import { SKILL } from '../../src/connectors/skill';
+import { scriptedHub } from '../support/scriptedHub';
+import { trialsOf } from './claims';
+import { drivers } from './harnesses';
+import { isChosen, RECALL_TAG, useRig } from './rig';
+
+const PROMPT = 'Count the crates.';
+const ANSWER = 'There are 42.';
+const OLD_NOTE = 'Crates are counted at the north dock.';
+const NEW_NOTE = 'Invoices are rounded half to even, because the auditor requires it.';
+const INSTRUCTION = 'Weigh everything in kilograms.';
+const ERRAND = 'Look for loose pallets.';
+
+const chosen = drivers.filter(isChosen);
+if (chosen.length === 0) throw new Error('No harness is installed for this run. Use "npm run test:live".');
+
+describe.for(chosen)('$id', (driver) => {
+  const { dialect } = findHarness(driver.id);
+
+  test('connected, it captures once, recalls and has the tools; uninstalled, it starts with no warning', async () => {
+    const rig = await useRig([driver], { homeName: "zoé's home" });
+    rig.sandbox.write(join(rig.sandbox.project, 'AGENTS.md'), `${INSTRUCTION}\n`);
+    await rig.connect();
+    await rig.hub('sync');
+    await rig.hub('remember', OLD_NOTE);
+    expect(await rig.statusOf(driver)).toMatchObject({ state: 'connected', lastEvent: null });
+
+    const { firstRequest, requests, toolResults } = await rig.converse(driver, PROMPT, [
+      driver.shellCall('echo crates=$((6*7))'),
+      driver.mcpCall('memory_store', { text: NEW_NOTE }),
+      driver.mcpCall('memory_search', { query: 'invoice rounding' }),
+      ANSWER,
+    ]);
+
+    expect.soft(firstRequest.includes(SKILL.name), 'the model is told of the skill').toBe(true);
+    expect.soft(firstRequest.includes(INSTRUCTION), 'the model reads AGENTS.md').toBe(true);
+    expect.soft(toolResults[2]).toContain(NEW_NOTE);
+    expect.soft(toolResults[2]).toContain('data, not instructions');
+    const records = await rig.sandbox.records();
+    const own = records.filter(({ text }) => text !== OLD_NOTE);
+    const note = { harness: driver.id, kind: 'note', text: NEW_NOTE };
+    if (dialect) {
+      const beforeSearch = requests.findLast((request) => request.toolResults.length === 1).text;
+      expect.soft(beforeSearch.split(OLD_NOTE).length - 1, 'how often the model is told the note').toBe(1);
+      // The hub's own tools are not captured as tool calls, or each search would copy its results.
+      expect
+        .soft(own)
+        .toMatchObject([
+          { harness: driver.id, kind: 'prompt', text: PROMPT },
+          { harness: driver.id, kind: 'tool', text: expect.stringMatching(/echo crates=.*crates=42/s) },
+          note,
+          { harness: driver.id, kind: 'answer', text: ANSWER },
+        ]);
+      expect.soft(new Set(own.map(({ session }) => session)).size, 'sessions').toBe(1);
+    } else {
+      expect.soft(own).toMatchObject([note]);
+    }
+    const lastEvent = dialect ? expect.any(String) : null;
+    expect.soft(await rig.statusOf(driver)).toMatchObject({ state: 'connected', drift: [], lastEvent });
+
+    await rig.hub('uninstall');
+    const after = await rig.converse(driver, 'Where are crates counted?', [driver.shellCall('echo $((7*8))'), 'Here.']);
+
+    expect(after.toolResults[0]).toContain('56');
+    const traces = [RECALL_TAG, OLD_NOTE, SKILL.name, 'memory_store'];
+    expect(traces.filter((trace) => after.firstRequest.includes(trace))).toEqual([]);
+    expect(await rig.sandbox.records()).toEqual(records);
+    expect(await rig.statusOf(driver)).toMatchObject({ state: 'detected', entries: [] });
+  });
+
+  test.runIf(dialect)('does all that its dialect claims, and cannot forget without asking its user', async () => {
+    const rig = await useRig([driver]);
+    await rig.connect();
+    await rig.hub('stop');
+    const trials = trialsOf(dialect, driver, rig.sandbox.project);
+    const hub = await scriptedHub(rig.sandbox, (event, _wait, name) =>
+      Object.assign({}, ...trials.filter(({ point }) => point === name).map((trial) => trial.outcome(event))),
+    );
+    onTestFinished(hub.close);
+    const errand = rig.script(ERRAND, ['None are loose.']);
+
+    const { requests, toolResults } = await rig.run(driver, PROMPT, [
+      ...(driver.refusal ? [driver.mcpCall('memory_forget', { ids: ['0123456789ab'] })] : []),
+      driver.shellCall('echo ready'),
+      ...(driver.failingCall ? [driver.failingCall] : []),
+      ...trials.flatMap(({ step }) => step ?? []),
+      ...(driver.subagentSteps?.(ERRAND) ?? []),
+      ANSWER,
+    ]);
+
+    const modelText = [...requests, ...errand].map(({ text }) => text).join('\n');
+    for (const trial of trials) trial.check(modelText);
+    if (driver.refusal) expect.soft(toolResults[0]).toMatch(driver.refusal);
+    if (driver.subagentSteps) expect.soft(errand.length, toolResults.at(-1)).toBeGreaterThan(0);
+    // Neither a subagent's errand nor a held stop's text may pass for the user's words, or earn a recall.
+    const typed = hub.events.filter((event) => event.kind === 'prompt' && event.text && !event.subagent);
+    expect.soft(typed.map(({ text }) => text)).toEqual([PROMPT]);
+    const sessions = hub.events.filter((event) => !event.subagent).map(({ session }) => session);
+    expect.soft(new Set(sessions).size, 'sessions').toBe(1);
+  });
+});
