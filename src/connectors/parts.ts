@@ -1,6 +1,6 @@
 import { pathsOf } from '../core/machine';
 import type { FormatName, Json } from './formats/format';
-import type { HookLaunch } from './launch';
+import type { HookForm, HookLaunch } from './launch';
 import type { Site } from './site';
 import { SKILL } from './skill';
 
@@ -26,6 +26,8 @@ interface InConfig {
 export interface Hooks extends InConfig {
   readonly kind: 'hook';
   readonly byEvent: Readonly<Record<string, JsonObject>>;
+  /** Which field of a handler this platform runs, and the form of launch in it. */
+  readonly runs?: { readonly field: string; readonly form: HookForm };
 }
 
 export interface Server extends InConfig {
@@ -59,6 +61,8 @@ export interface SkillLink {
   readonly kind: 'skill';
   readonly path: string;
   readonly target: string;
+  /** The harness follows no links, so it gets a copy. */
+  readonly copy?: boolean;
 }
 
 interface HookLayout {
@@ -75,7 +79,14 @@ const HARMLESS_TOOLS = ['memory_search', 'memory_get', 'memory_store'];
 export function hooks(site: Site, file: ConfigFile, layout: HookLayout): Hooks {
   const { grouped, at = ['hooks'], handler = commandHandler } = layout;
   const items = site.hooks.map((launch) => [launch.event, grouped ? { hooks: [handler(launch)] } : handler(launch)]);
-  return { kind: 'hook', file, at, byEvent: Object.fromEntries(items) };
+  const [first] = site.hooks;
+  return {
+    kind: 'hook',
+    file,
+    at,
+    byEvent: Object.fromEntries(items),
+    runs: first && formIn(handler(first), first, site),
+  };
 }
 
 export function server(
@@ -92,12 +103,12 @@ export function allowRules(file: ConfigFile, at: readonly string[], ruleFor: (to
 }
 
 /** The skill in the hub's folder, and a link to it in a folder of skills. */
-export function skill(site: Site, folder: string): Part[] {
+export function skill(site: Site, folder: string, options?: Pick<SkillLink, 'copy'>): Part[] {
   const { join } = pathsOf(site);
   const target = join(site.hub.skills, SKILL.name);
   return [
     { kind: 'file', path: join(target, 'SKILL.md'), text: SKILL.text },
-    { kind: 'skill', path: join(folder, SKILL.name), target },
+    { kind: 'skill', path: join(folder, SKILL.name), target, ...options },
   ];
 }
 
@@ -107,6 +118,17 @@ export function isInConfig(part: Part): part is ConfigPart {
 
 export function pathOf(part: Part): string {
   return isInConfig(part) ? part.file.path : part.path;
+}
+
+function formIn(handler: JsonObject, launch: HookLaunch, { platform }: Site): Hooks['runs'] {
+  const forms: HookForm[] =
+    platform === 'win32'
+      ? ['powershell', 'cmd', 'gitBash', 'command', 'words', 'program']
+      : ['posix', 'command', 'cmd', 'gitBash', 'words', 'program'];
+  return forms.flatMap((form) => {
+    const text = form === 'program' ? launch.program.command : launch[form];
+    return Object.keys(handler).flatMap((field) => (handler[field] === text ? { field, form } : []));
+  })[0];
 }
 
 function commandHandler({ command, seconds }: HookLaunch): JsonObject {

@@ -1,4 +1,5 @@
 /** What the connectors tell the front ends. */
+import type { ProgramLaunch } from './launch';
 
 type HarnessState = 'absent' | 'detected' | 'connected' | 'drifted' | 'unreadable';
 
@@ -33,6 +34,8 @@ export interface EntryStatus {
   readonly line: number;
   /** For a hook, the shell command that the config holds. */
   readonly command?: string;
+  /** For a hook, what runs that very command as the harness would. */
+  readonly run?: ProgramLaunch;
 }
 
 /** What it takes to bring the disk to the wanted state. With no changes, it is there already. */

@@ -4,9 +4,10 @@ import { hubPaths } from '../core/paths';
 import { OWNER_MARK } from '../core/product';
 import { isInside } from '../core/project';
 import { ConfigError, orConfigError } from './configError';
-import { textOf } from './dialect';
+import { type Payload, textOf } from './dialect';
 import type { Harness, InstalledHook } from './harness';
-import { isInConfig, type Part } from './parts';
+import { inShell } from './launch';
+import { type Hooks, isInConfig, type Part } from './parts';
 import { connectionAt } from './planning/connection';
 import type { Draft } from './planning/draft';
 import { findPermission, permissionAddress, permissionName } from './planning/entries';
@@ -84,8 +85,16 @@ function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
     name,
     file,
     line: document.lineOf(path),
-    ...(kind === 'hook' && { command: textOf(value.command) }),
+    ...(part.kind === 'hook' && commandOf(draft, part, value)),
   }));
+}
+
+function commandOf({ machine }: Draft, { runs }: Hooks, handler: Payload): Pick<EntryStatus, 'command' | 'run'> {
+  const { field = 'command', form = 'command' } = runs ?? {};
+  const command = textOf(handler[field]);
+  if (form !== 'program') return { command, run: inShell(machine, command, form) };
+  const args = [handler.args].flat().map(textOf);
+  return { command: [command, ...args].join(' '), run: { command, args } };
 }
 
 function installedHooks(draft: Draft, parts: readonly Part[]): InstalledHook[] {

@@ -21,9 +21,11 @@ export interface HubPaths {
   readonly log: string;
 }
 
+export const DEFAULT_HUB_FOLDER = '.harness-hub';
+
 export function hubPaths(machine: Machine): HubPaths {
   const { join, resolve } = pathsOf(machine);
-  const root = resolve(machine.home, machine.env.HARNESS_HUB_HOME || '.harness-hub');
+  const root = resolve(machine.home, machine.env.HARNESS_HUB_HOME || DEFAULT_HUB_FOLDER);
   return {
     root,
     bin: join(root, 'bin'),

@@ -3,6 +3,7 @@ import { objectOf, type Payload, textOf } from '../dialect';
 import { valueAt } from '../formats/data';
 import type { DataPath } from '../formats/format';
 import type { Hooks, Server } from '../parts';
+import { wordsOf } from '../shellLines';
 import { membersOf } from './members';
 
 /** A hook or an MCP server in a config, ours or not. */
@@ -18,8 +19,7 @@ export interface Found {
 }
 
 /** The fields in which harnesses keep what they run. */
-const COMMAND_FIELDS = ['command', 'args', 'bash', 'powershell'];
-const SHELL_WORD = /(?:[^\s'"\\;&|()]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/gs;
+const COMMAND_FIELDS = ['command', 'commandWindows', 'args', 'bash', 'powershell'];
 const WINDOWS_LAUNCHER = /bin[\\/](?:hook|harness-hub)\.cmd/;
 const POSIX_LAUNCHER = /bin\/(?:hook|harness-hub)(?![.\w])/;
 
@@ -64,8 +64,5 @@ function ownerOf(entry: Payload, platform: NodeJS.Platform): Found['owner'] {
 /** The sentinel counts only as a whole argument: not as part of a longer word, a quoted sentence or a comment. */
 function argumentsOf(command: unknown): unknown[] {
   if (Array.isArray(command)) return command;
-  if (!textOf(command).includes(SENTINEL)) return [];
-  const words = textOf(command).match(SHELL_WORD) ?? [];
-  const comment = words.findIndex((word) => word.startsWith('#'));
-  return words.slice(0, comment < 0 ? undefined : comment).map((word) => word.replace(/['"]/g, ''));
+  return textOf(command).includes(SENTINEL) ? wordsOf(textOf(command)) : [];
 }
