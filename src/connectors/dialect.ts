@@ -39,3 +39,12 @@ export function textOf(value: unknown): string {
 export function objectOf(value: unknown): Payload {
   return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Payload) : {};
 }
+
+/** Some harnesses send JSON inside a string. Any other value stays as it is. */
+export function decoded(value: unknown): unknown {
+  try {
+    return /^\s*[[{]/.test(textOf(value)) ? JSON.parse(textOf(value)) : value;
+  } catch {
+    return value;
+  }
+}

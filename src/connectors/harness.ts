@@ -73,6 +73,8 @@ export interface Review {
 
 /** How a harness comes to see a project's AGENTS.md. Paths are relative to the project. */
 type InstructionRules =
+  /** It works in no folder, so there is no file to read. */
+  | { readonly readsAgentsFile: 'no-project' }
   /** It reads AGENTS.md unless the project has this file, whose very purpose is to replace it. */
   | { readonly readsAgentsFile: 'unless-overridden'; readonly override: string }
   | {

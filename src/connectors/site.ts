@@ -12,6 +12,7 @@ export interface Host extends Machine {
   readonly moved: Moved;
   inHome(...names: string[]): string;
   exists(path: string): boolean;
+  namesIn(folder: string): string[];
 }
 
 /** One config root of one harness, with all that its file needs to word our entries. */
@@ -63,6 +64,7 @@ function siteAt(draft: Draft, harness: Harness, moved: Moved): Site {
     moved,
     inHome: (...names) => join(machine.home, ...names),
     exists: (path) => disk.exists(path),
+    namesIn: (folder) => (disk.exists(folder) ? disk.files.readdirSync(folder) : []),
   };
   const root = harness.wiring.root(host);
   return {

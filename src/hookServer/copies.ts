@@ -23,11 +23,11 @@ export class Copies {
   }
 
   counts(source: HookSource, event: HubEvent): boolean {
-    if (source.isBorrowed || source.isProject) {
-      const connections = this.currentManifest().connections[event.harness];
-      const wasUninstalled = connections?.length === 0;
-      if (wasUninstalled ? source.isBorrowed : connections) return false;
-    }
+    const isCopy = source.isBorrowed || source.isProject;
+    const connections = this.currentManifest().connections[event.harness];
+    if (connections?.length) return !isCopy;
+    const wasUninstalled = connections !== undefined;
+    if (wasUninstalled && source.isBorrowed) return false;
     // Where the manifest does not decide, the first hook that is heard counts for the rest of the session.
     const key = `${event.harness}\0${event.session}\0${event.kind}`;
     const name = `${source.label} ${source.isProject}`;

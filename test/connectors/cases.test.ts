@@ -35,9 +35,9 @@ describe.each(cases.filter((each) => each.expect === 'connects'))('$name', ({ na
   test("uninstall keeps the user's later edit and every other byte", () => {
     const home = homeOf(name);
     const { changes } = home.connectors.connect(harness);
-    const edited = changes.filter(({ before }) => before !== undefined);
+    const edited = changes.filter(({ before }) => before);
     const edit = (path, text) =>
-      path.endsWith('.toml') ? `# mine\n${text}` : ` ${text}`.replace(' \ufeff', '\ufeff ');
+      /\.(toml|yaml)$/.test(path) ? `# mine\n${text}` : ` ${text}`.replace(' \ufeff', '\ufeff ');
     for (const { path, after } of edited) home.write(path, edit(path, after));
 
     home.connectors.uninstall(harness);

@@ -27,13 +27,18 @@ export function sessionIn(
   sandbox,
   { harness = 'claude-code', id = 'session-1', cwd = sandbox.project, env = {} } = {},
 ) {
-  const fire = async (event, fields = {}) => {
+  const print = async (event, fields = {}) => {
     const payload = JSON.stringify({ session_id: id, cwd, hook_event_name: event, ...fields });
     const { code, stdout, stderr } = await launch(sandbox, harness, event, payload, { env });
     if (code !== 0) throw new Error(`The ${event} hook exited with ${code}: ${stderr}`);
+    return stdout;
+  };
+  const fire = async (event, fields?) => {
+    const stdout = await print(event, fields);
     return stdout ? JSON.parse(stdout).hookSpecificOutput.additionalContext : '';
   };
   return {
+    print,
     fire,
     start: (source = 'startup') => fire('SessionStart', { source }),
     prompt: (prompt) => fire('UserPromptSubmit', { prompt }),

@@ -57,7 +57,7 @@ export function actionOf(tools: ToolTable, name: string, input: Payload, mcpName
   return { kind: 'mcp', server: server ?? (MCP_TOOL_NAMES.includes(tool) ? MCP_SERVER_NAME : ''), tool };
 }
 
-const OUTPUT_FIELDS = ['stdout', 'stderr', 'output', 'text', 'content', 'result', 'file', 'filenames'];
+const OUTPUT_FIELDS = ['stdout', 'stderr', 'output', 'text', 'content', 'result', 'file', 'filenames', 'error'];
 const DEEPEST_OUTPUT = 5;
 
 /** The text in a tool's response, whose shape differs from tool to tool. */

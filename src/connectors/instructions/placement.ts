@@ -18,7 +18,7 @@ export type Placement =
 
 export function placementOf(draft: Draft, harness: Harness, root: string, source: string): Placement {
   const rules = harness.instructions;
-  if (!rules) return { kind: 'native' };
+  if (!rules || rules.readsAgentsFile === 'no-project') return { kind: 'native' };
   if (rules.readsAgentsFile === 'unless-overridden') {
     const file = join(root, rules.override);
     return draft.disk.exists(file) ? { kind: 'blocked', file, why: 'is there to replace it.' } : { kind: 'native' };

@@ -92,7 +92,7 @@ export class ProjectInstructions {
   }
 
   private placement(harness: Harness): Placement | undefined {
-    const source = this.source();
+    const source = harness.instructions?.readsAgentsFile !== 'no-project' && this.source();
     return source ? placementOf(this.draft, harness, this.root, source) : undefined;
   }
 

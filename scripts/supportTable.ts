@@ -1,0 +1,65 @@
+// Writes docs/harnesses.md from the registry. With --check, fails if that page is out of date.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { capabilitiesOf } from '../src/connectors/capabilities';
+import { HARNESSES } from '../src/connectors/registry';
+
+const PAGE = 'docs/harnesses.md';
+const sorted = HARNESSES.toSorted((a, b) => b.proof.localeCompare(a.proof) || a.name.localeCompare(b.name, 'en'));
+const row = (cells) => `| ${cells.join(' | ')} |`;
+const mark = (has) => (has ? 'yes' : '–');
+
+function agentsFile({ instructions }) {
+  return (
+    { 'no-project': '–', never: 'copied', 'as-fallback': 'native or copied' }[instructions?.readsAgentsFile] ?? 'native'
+  );
+}
+
+const columns = [
+  'Harness',
+  'Id',
+  'Tested',
+  'Capture',
+  'Inject',
+  'Deny',
+  'Ask',
+  'Rewrite',
+  'Hold',
+  '`--project`',
+  'AGENTS.md',
+];
+const rows = sorted.map((harness) =>
+  row([
+    harness.name,
+    `\`${harness.id}\``,
+    harness.proof,
+    ...capabilitiesOf(harness).map(({ has }) => mark(has)),
+    mark(harness.wiring.projectParts),
+    agentsFile(harness),
+  ]),
+);
+const notes = sorted.flatMap(({ name, limits = [], userStep }) => {
+  const sentences = [...limits, ...(userStep ? [`*Your step:* ${userStep}`] : [])];
+  return sentences.length > 0 ? `- **${name}.** ${sentences.join(' ')}` : [];
+});
+
+const page = `<!-- Generated from the registry by \`npm run docs\`. -->
+
+# Harnesses
+
+**live** means that the [live suite](testing.md) runs the real program on Linux, and exercises each "yes" from Capture to
+Hold. **documented** means that the connector was built from the vendor's documentation and other public reports, has
+contract tests, and has not been run against the real program. Nothing has been run on macOS or Windows.
+
+Every harness gets the memory tools. Deny, Ask, Rewrite and Hold say what a hook's reply can do there: stop a tool call, put
+it to you in the harness's own dialog, change its input, or keep the agent going at a stop. Where versions differ, or
+a reply could let a call through, we claim only what is safe.
+
+${[row(columns), row(columns.map(() => '---')), ...rows].join('\n')}
+
+## Limits
+
+${notes.join('\n')}
+`;
+
+if (!process.argv.includes('--check')) writeFileSync(PAGE, page);
+else if (readFileSync(PAGE, 'utf8') !== page) throw new Error(`${PAGE} is out of date. Run \`npm run docs\`.`);

@@ -1,0 +1,119 @@
+import { OWNER_MARK, SENTINEL } from '../../core/product';
+import { objectOf } from '../dialect';
+import { claudeStyle } from '../dialects/claudeStyle';
+import { read, search, shell, web, write } from '../dialects/tools';
+import { specific } from '../dialects/wording';
+import { workspaceRoot } from '../dialects/workspace';
+import type { Harness } from '../harness';
+import { type ConfigFile, hooks, type OwnedFile, server, skill } from '../parts';
+import { CLAUDE_SERVER_SHAPE, type ServerList } from '../servers';
+import type { Site } from '../site';
+
+const PATH = ['path', 'file_path'];
+
+export const augment: Harness = {
+  id: 'augment',
+  name: 'Augment',
+  proof: 'documented',
+  program: 'auggie',
+  dialect: claudeStyle({
+    events: {
+      SessionStart: ['inject'],
+      UserPromptSubmit: [],
+      PreToolUse: ['deny', 'rewrite'],
+      PostToolUse: ['inject'],
+      Stop: ['hold'],
+      SessionEnd: [],
+    },
+    names: { UserPromptSubmit: 'PromptSubmit' },
+    tools: {
+      'launch-process': shell('command'),
+      view: read(PATH),
+      'save-file': write(PATH),
+      'str-replace-editor': write(PATH),
+      'remove-files': write('file_paths'),
+      'web-fetch': web('url'),
+      'web-search': web('query'),
+      bash: shell('command'),
+      read: read(PATH),
+      write: write(PATH),
+      edit: write(PATH),
+      grep: search('pattern', 'path'),
+      find: search('pattern', 'path'),
+    },
+    mcpName: /^(?<tool>.+)_(?<server>[^_]+)$/,
+    adapt: (payload) => ({
+      session_id: payload.conversation_id,
+      cwd: workspaceRoot(payload.workspace_roots),
+      prompt: payload.user_prompt,
+      tool_response: { output: payload.tool_output, stderr: payload.tool_error },
+      last_assistant_message: objectOf(payload.conversation).agentTextResponse,
+    }),
+    status: (tool, response) => (objectOf(response).stderr ? 'failed' : tool.kind === 'shell' ? 'unknown' : 'ok'),
+    wording: { hold: (reason, event) => specific(event, { decision: 'block', reason }) },
+  }),
+  limits: [
+    'Prompts are captured from version 0.27, and their recall arrives after the first tool call.',
+    'Version 1 takes no text at the start of a session, and holds no stop.',
+    'The editor plugins keep their MCP servers apart: add ours there yourself.',
+  ],
+  mcpCaller: { serverRunsInProject: false },
+  wiring: {
+    root: (host) => host.inHome('.augment'),
+    parts: (site) => {
+      const script = hookScript(site);
+      const { byEvent, ...part } = hooks(site, settings(site), {
+        grouped: true,
+        handler: ({ event, seconds }) => ({
+          type: 'command',
+          command: script.path,
+          args: [event, SENTINEL],
+          timeout: seconds * 1000,
+        }),
+      });
+      // Without this the stop does not say what the answer was.
+      const Stop = { ...byEvent.Stop, metadata: { includeConversationData: true } };
+      return [
+        script,
+        { ...part, byEvent: { ...byEvent, Stop }, runs: { field: 'command', form: 'program' } },
+        server(settings(site), ['mcpServers'], site.server),
+        ...skill(site, site.inHome('.agents', 'skills')),
+      ];
+    },
+    servers: (site) => [serversIn(settings(site))],
+    projectServers: (site) => [serversIn({ path: site.inRoot('.augment', 'settings.json'), format: 'jsonc' })],
+  },
+};
+
+function settings(site: Site): ConfigFile {
+  return { path: site.inRoot('settings.json'), format: 'jsonc' };
+}
+
+function serversIn(file: ConfigFile): ServerList {
+  return { file, at: ['mcpServers'], shape: { ...CLAUDE_SERVER_SHAPE, stdio: undefined } };
+}
+
+/** Augment runs only script files. Versions that pass no arguments name the event in a variable. */
+function hookScript(site: Site): OwnedFile {
+  const isWindows = site.platform === 'win32';
+  const lines = isWindows
+    ? [
+        'switch (@($args[0], $env:AUGMENT_HOOK_EVENT) -ne $null | Select-Object -First 1) {',
+        ...site.hooks.map(({ event, powershell }) => `  ${event} { ${powershell} }`),
+        '}',
+      ]
+    : [
+        'case ${1:-$AUGMENT_HOOK_EVENT} in',
+        ...site.hooks.map(({ event, command }) => `  ${event}) ${command} ;;`),
+        'esac',
+      ];
+  const text = ['#!/bin/sh', `# ${OWNER_MARK}: generated, so edits are lost.`, ...lines, '']
+    .slice(isWindows ? 1 : 0)
+    .join('\n');
+  return {
+    kind: 'file',
+    path: site.inRoot('hooks', `harness-hub.${isWindows ? 'ps1' : 'sh'}`),
+    text,
+    executable: true,
+  };
+}

@@ -1,0 +1,87 @@
+import type { Happening } from '../../core/events';
+import type { Payload } from '../dialect';
+import { claudeStyle } from '../dialects/claudeStyle';
+import { read, search, shell, web, write } from '../dialects/tools';
+import type { Harness } from '../harness';
+import { type ConfigFile, hooks, server, skill } from '../parts';
+import type { Site } from '../site';
+import { inXdgConfig } from '../systemFolders';
+
+export const muse: Harness = {
+  id: 'muse',
+  name: 'Muse Code',
+  proof: 'documented',
+  program: 'muse',
+  dialect: claudeStyle({
+    events: {
+      SessionStart: ['inject'],
+      UserPromptSubmit: ['inject'],
+      // A rewrite may need an "allow" beside it, which may approve the call.
+      PreToolUse: ['inject', 'deny', 'ask'],
+      PermissionRequest: [],
+      PostToolUse: ['inject'],
+      PostToolUseFailure: ['inject'],
+      Stop: ['hold'],
+      StopFailure: [],
+      SubagentStart: [],
+      SubagentStop: [],
+      PreCompact: [],
+      Notification: [],
+      SessionEnd: [],
+    },
+    tools: {
+      bash: shell('command'),
+      read_file: read('path'),
+      write_file: write('path'),
+      edit_file: write('path'),
+      search: search(['pattern', 'query'], ['path', 'paths']),
+      web_fetch: web('url'),
+    },
+    adapt: (payload) => ({ agent_id: payload.subagent_id }),
+    status: (tool) => (tool.kind === 'shell' ? 'unknown' : 'ok'),
+    amend: {
+      PreToolUse: unlessReminder,
+      PostToolUse: unlessReminder,
+      SubagentStart: unlessReminder,
+      SubagentStop: unlessReminder,
+    },
+  }),
+  limits: [
+    'It skips hooks whose payload is over 256 KiB.',
+    'It clears the environment, so HARNESS_HUB_DISABLE does not reach its hooks.',
+  ],
+  mcpCaller: { serverRunsInProject: false },
+  wiring: {
+    movedBy: ['XDG_CONFIG_HOME'],
+    root: (host) => inXdgConfig(host, 'muse'),
+    parts: (site) => [
+      hooks(site, settings(site), { grouped: true }),
+      server(settings(site), serversKey(site), { transport: 'stdio', ...site.server }),
+      ...skill(site, site.inHome('.agents', 'skills')),
+    ],
+    projectParts: (site) => [
+      hooks(site, { path: site.inRoot('.muse', 'hooks.json'), format: 'json' }, { grouped: true }),
+    ],
+    servers: (site) => [
+      {
+        file: settings(site),
+        at: serversKey(site),
+        shape: { stdio: { transport: 'stdio' }, http: { fixed: { transport: 'streamable_http' } } },
+      },
+    ],
+  },
+};
+
+function settings(site: Site): ConfigFile {
+  return { path: site.inRoot('settings.json'), format: 'json', required: { schema_version: 1 } };
+}
+
+/** Both keys in one file switch MCP off. */
+function serversKey(site: Site): string[] {
+  return [site.read(settings(site), 'mcp_servers') === undefined ? 'mcpServers' : 'mcp_servers'];
+}
+
+/** Muse runs a subagent of its own after each turn. */
+function unlessReminder({ tool_name, subagent_id }: Payload, usual: Happening): Happening | undefined {
+  return tool_name === 'submit_reminder_decision' || subagent_id === 'goal-reminder' ? undefined : usual;
+}
