@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/live/**', 'test/editor/**'],
-    setupFiles: ['test/support/isolate.ts'],
+    setupFiles: ['test/support/isolate.ts', 'test/support/narrowPath.ts'],
     // A process per file: a thread could not have a home of its own.
     pool: 'forks',
     testTimeout: 60_000,

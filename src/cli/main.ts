@@ -3,6 +3,7 @@ import { hasCode, messageOf } from '../core/errors';
 import { VERSION } from '../core/product';
 import { addHubCommands } from './hubCommands';
 import { addMemoryCommands } from './memoryCommands';
+import { addSharingCommands } from './sharingCommands';
 import { addWiringCommands } from './wiringCommands';
 
 const BAD_USAGE = 2;
@@ -14,6 +15,7 @@ const program = new Command('harness-hub')
   .exitOverride();
 program.commandsGroup('Wiring:');
 addWiringCommands(program);
+addSharingCommands(program);
 addMemoryCommands(program);
 addHubCommands(program);
 

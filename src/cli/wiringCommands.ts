@@ -25,7 +25,8 @@ export function addWiringCommands(program: Command): void {
   reporting('status', 'show the hub and each harness').action(async (options) =>
     (await import('./commands/status')).status(options),
   );
-  reporting('doctor', 'run the connected hooks, and say what is wrong and how to mend it').action(async (options) =>
-    (await import('./commands/doctor')).doctor(options),
-  );
+  reporting(
+    'doctor',
+    'run our hooks and MCP server as each harness would, and say what is wrong and how to mend it',
+  ).action(async (options) => (await import('./commands/doctor')).doctor(options));
 }

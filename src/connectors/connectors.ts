@@ -7,11 +7,14 @@ import { ChangedMeanwhile } from './disk/save';
 import { Turns } from './disk/turns';
 import type { Harness } from './harness';
 import { ProjectInstructions } from './instructions/projectInstructions';
+import { type ForeignHook, foreignHooksOf } from './neighbours';
 import { pathOf } from './parts';
 import { draftConnect, draftUninstall } from './planning/connection';
 import { Draft } from './planning/draft';
 import { HARNESSES } from './registry';
 import type { HarnessStatus, InstructionStatus, Plan } from './report';
+import { type CopyRequest, draftCopy } from './servers/copy';
+import { type Inventory, inventoryOf } from './servers/inventory';
 import { allSitesOf } from './site';
 import { statusOf } from './status';
 
@@ -110,6 +113,31 @@ export class Connectors {
   /** Removes the blocks and forgets the project. */
   stopSync(projectRoot: string): Plan {
     return this.apply('removing', this.unsyncing(projectRoot));
+  }
+
+  /** The user's own MCP servers, with those of these projects. */
+  servers(projectRoots: readonly string[]): Inventory {
+    return inventoryOf(this.draft(), this.harnesses, projectRoots);
+  }
+
+  /** Its changes hold the new entries alone, with their values hidden. */
+  planCopyServer(request: CopyRequest): Plan {
+    const draft = this.draft();
+    const changes = draftCopy(draft, this.harnesses, request);
+    return { ...draft.plan(), changes };
+  }
+
+  /** Into all the targets or none. */
+  copyServer(request: CopyRequest): Plan {
+    const plan = this.planCopyServer(request);
+    this.apply('adding', (draft) => draftCopy(draft, this.harnesses, request));
+    return plan;
+  }
+
+  /** By harness id. */
+  foreignHooks(): Record<string, ForeignHook[]> {
+    const draft = this.draft();
+    return Object.fromEntries(this.harnesses.map((harness) => [harness.id, foreignHooksOf(draft, harness)]));
   }
 
   private connecting(id: string): Drafting {

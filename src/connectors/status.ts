@@ -6,7 +6,7 @@ import { isInside } from '../core/project';
 import { ConfigError, orConfigError } from './configError';
 import { type Payload, textOf } from './dialect';
 import type { Harness, InstalledHook } from './harness';
-import { inShell } from './launch';
+import { inShell, type ProgramLaunch } from './launch';
 import { type Hooks, isInConfig, type Part } from './parts';
 import { connectionAt } from './planning/connection';
 import type { Draft } from './planning/draft';
@@ -85,7 +85,7 @@ function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
     name,
     file,
     line: document.lineOf(path),
-    ...(part.kind === 'hook' && commandOf(draft, part, value)),
+    ...(part.kind === 'hook' ? commandOf(draft, part, value) : { run: programOf(value) }),
   }));
 }
 
@@ -93,8 +93,13 @@ function commandOf({ machine }: Draft, { runs }: Hooks, handler: Payload): Pick<
   const { field = 'command', form = 'command' } = runs ?? {};
   const command = textOf(handler[field]);
   if (form !== 'program') return { command, run: inShell(machine, command, form) };
-  const args = [handler.args].flat().map(textOf);
-  return { command: [command, ...args].join(' '), run: { command, args } };
+  const run = programOf(handler);
+  return { command: [run.command, ...run.args].join(' '), run };
+}
+
+function programOf(entry: Payload): ProgramLaunch {
+  const [command = '', ...args] = [entry.command, entry.args ?? []].flat().map(textOf);
+  return { command, args };
 }
 
 function installedHooks(draft: Draft, parts: readonly Part[]): InstalledHook[] {

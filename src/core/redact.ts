@@ -1,4 +1,4 @@
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
 
 /** Replaces whatever looks like a credential. Every pattern runs in time linear in the text. */
 export function redact(text: string): string {

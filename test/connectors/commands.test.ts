@@ -154,8 +154,10 @@ describe('doctor', () => {
         /launcher fails.*harness-hub setup/s,
         /Stop hook.*is missing.*connect claude-code/,
         /SessionStart hook.*settings.json:\d+.*does not reach the hub/,
+        /MCP server.*does not list its tools.*connect claude-code/,
         /until you approve.*\/hooks/,
         /does not reach the hub.*connect codex/,
+        /MCP server.*does not list its tools.*connect codex/,
       ].map((pattern) => expect.stringMatching(pattern)),
     });
   });

@@ -6,7 +6,8 @@ export default defineConfig({
     ...base.test,
     include: ['test/live/**/*.test.ts'],
     exclude: [],
-    setupFiles: [...base.test.setupFiles, 'test/live/requireOffline.ts'],
+    // A real harness needs the system's whole PATH.
+    setupFiles: ['test/support/isolate.ts', 'test/live/requireOffline.ts'],
     // Tests see a cleared environment, so what `run.ts` installed is handed to them.
     provide: { installed: JSON.parse(process.env.HARNESS_HUB_TEST_INSTALLED ?? '{}') },
     fileParallelism: false,

@@ -1,76 +1,103 @@
-import { spawnSync } from 'node:child_process';
 import { Connectors } from '../../connectors/connectors';
-import { inShell, launcherCall, type ProgramLaunch } from '../../connectors/launch';
+import { launcherCall } from '../../connectors/launch';
+import type { ForeignHook } from '../../connectors/neighbours';
+import { type Profile, profileOf } from '../../connectors/profile';
 import type { HarnessStatus } from '../../connectors/report';
+import type { ServerCopy } from '../../connectors/servers/inventory';
+import { versionsOf } from '../../connectors/versions';
 import { type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { openProblems } from '../../core/problems';
+import { inParallel } from '../../core/programs';
 import { projectOf } from '../../core/project';
 import { installedRuntime } from '../../core/runtime';
-import { oneLine, plural } from '../../core/text';
+import { oneLine } from '../../core/text';
 import { thisHub } from '../thisHub';
+import { type Check, probe, probeHarness } from './probes';
 import { standingOf, troublesOf } from './status';
 
-interface Check {
-  readonly subject: string;
-  readonly ok: boolean;
-  /** For a failed check, also how to mend it. */
-  readonly message: string;
+interface Details extends Profile {
+  readonly id: string;
+  readonly name: string;
+  readonly version: string;
+  readonly foreignHooks: readonly ForeignHook[];
+  readonly foreignServers: readonly (ServerCopy & { readonly name: string })[];
 }
-
-const PROBE_ANSWER = 'harness-hub ok';
-const PATIENCE_MS = 30_000;
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const machine = thisMachine();
   const connectors = new Connectors(machine);
   const present = connectors.statuses().filter(({ state }) => state !== 'absent');
-  const checks = [
+  const [runtime, harnesses, ofHarnesses] = await Promise.all([
     checkRuntime(machine, present),
-    ...present.flatMap((harness) => checkHarness(machine, harness)),
+    detailsOf(machine, connectors, present),
+    inParallel(present, (harness) => checkHarness(machine, harness)),
+  ]);
+  const checks = [
+    runtime,
+    ...ofHarnesses.flat(),
     await checkHub(),
     ...checkInstructions(connectors),
     ...openProblems(hubPaths(machine)).map(({ message }) => ({ subject: 'Hub', ok: false, message })),
   ];
   const ok = checks.every((check) => check.ok);
-  if (json) console.log(JSON.stringify({ ok, checks }));
-  else
-    for (const check of checks)
-      console.log(`${check.ok ? 'ok  ' : 'FAIL'}  ${check.subject}: ${oneLine(check.message)}`);
+  if (json) console.log(JSON.stringify({ ok, checks, harnesses }));
+  else {
+    // The checks come last, where a long report leaves them on the screen.
+    for (const details of harnesses) console.log(`${detailLines(details).map(oneLine).join('\n  ')}\n`);
+    for (const { ok, subject, message } of checks)
+      console.log(`${ok ? 'ok  ' : 'FAIL'}  ${subject}: ${oneLine(message)}`);
+  }
   if (!ok) process.exitCode = 1;
 }
 
-function checkRuntime(machine: Machine, harnesses: readonly HarnessStatus[]): Check {
+async function detailsOf(machine: Machine, connectors: Connectors, present: HarnessStatus[]): Promise<Details[]> {
+  const hooks = connectors.foreignHooks();
+  const { servers } = connectors.servers([projectOf(process.cwd()).root]);
+  const copies = servers.flatMap(({ name, copies }) => copies.map((copy) => ({ name, ...copy })));
+  const ids = present.map(({ id }) => id);
+  const versions = await versionsOf(machine, ids);
+  return present.map((status) => ({
+    id: status.id,
+    name: status.name,
+    version: versions[status.id] ?? 'unknown',
+    ...profileOf(status),
+    foreignHooks: hooks[status.id] ?? [],
+    foreignServers: copies.filter(({ harness }) => harness === status.id),
+  }));
+}
+
+function detailLines({ name, version, proof, can, cannot, userStep, foreignHooks, foreignServers }: Details): string[] {
+  return [
+    `${name}, version ${version}. ${proof}.`,
+    ...(userStep ? [`Your step: ${userStep}`] : []),
+    ...(can.length > 0 ? [`Can: ${can.join('. ')}.`] : []),
+    ...(cannot.length > 0 ? [`Limits: ${cannot.join('. ')}.`] : []),
+    ...foreignHooks.map(({ event, runs, file, line }) => `Other hook on ${event}: ${runs} [${file}:${line}]`),
+    ...foreignServers.map(({ name, runs, file, line }) => `Other server ${name}: ${runs} [${file}:${line}]`),
+  ];
+}
+
+async function checkRuntime(machine: Machine, harnesses: readonly HarnessStatus[]): Promise<Check> {
   const subject = 'Runtime';
   const runtime = installedRuntime(hubPaths(machine));
   if (!runtime) {
     const isNeeded = harnesses.some(({ entries }) => entries.length > 0);
     return { subject, ok: !isNeeded, message: 'Not installed. `harness-hub setup` installs it.' };
   }
-  const { output, failure } = run(machine, launcherCall(machine, 'harness-hub', ['--version']));
+  const { stdout, failure } = await probe(machine, launcherCall(machine, 'harness-hub', ['--version']));
   return failure
     ? { subject, ok: false, message: `The launcher fails: ${failure} \`harness-hub setup\` installs it again.` }
-    : { subject, ok: true, message: `Version ${output}, in ${runtime.folder}.` };
+    : { subject, ok: true, message: `Version ${stdout.trim()}, in ${runtime.folder}.` };
 }
 
-function checkHarness(machine: Machine, harness: HarnessStatus): Check[] {
+async function checkHarness(machine: Machine, harness: HarnessStatus): Promise<Check[]> {
   const subject = harness.name;
   const troubles = troublesOf(harness).map((message) => ({ subject, ok: false, message }));
   return [
     ...(troubles.length > 0 ? troubles : [{ subject, ok: true, message: `${standingOf(harness)}.` }]),
-    ...checkHooks(machine, harness),
+    ...(await probeHarness(machine, harness)),
   ];
-}
-
-/** Runs the very commands that the config holds. The probe makes the hub answer and record nothing. */
-function checkHooks(machine: Machine, { id, name: subject, entries }: HarnessStatus): Check[] {
-  const hooks = entries.flatMap(({ command, ...entry }) => (command ? { command, ...entry } : []));
-  if (hooks.length === 0) return [];
-  const broken = hooks.find(({ command }) => run(machine, inShell(machine, command)).output !== PROBE_ANSWER);
-  if (!broken) return [{ subject, ok: true, message: `${plural(hooks.length, 'hook')} ran and reached the hub.` }];
-  const fault = `The ${broken.name} hook (${broken.file}:${broken.line}) does not reach the hub.`;
-  const remedy = `Run \`harness-hub connect ${id}\`; if that does not help, see ${hubPaths(machine).log}.`;
-  return [{ subject, ok: false, message: `${fault} ${remedy}` }];
 }
 
 async function checkHub(): Promise<Check> {
@@ -90,11 +117,4 @@ function checkInstructions(connectors: Connectors): Check[] {
         : `${file} is out of date. Run \`harness-hub sync\`.`;
     return { subject: 'AGENTS.md', ok: false, message: obstacle ?? fault };
   });
-}
-
-function run(machine: Machine, { command, args }: ProgramLaunch): { output?: string; failure?: string } {
-  const env = { ...machine.env, HARNESS_HUB_PROBE: '1' };
-  const ran = spawnSync(command, args, { env, input: '{}', encoding: 'utf8', timeout: PATIENCE_MS, windowsHide: true });
-  if (ran.status === 0) return { output: ran.stdout.trim() };
-  return { failure: ran.stderr?.trim() || ran.error?.message || `It exited with ${ran.status ?? ran.signal}.` };
 }

@@ -1,3 +1,4 @@
+import { profileOf } from '../../connectors/profile';
 import type { HarnessStatus } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
@@ -32,9 +33,11 @@ export function troublesOf({ id, error, drift, pendingTrust, switchedOff }: Harn
   return [error?.message, repair, switchedOff, pendingTrust].flatMap((trouble) => trouble ?? []);
 }
 
-export function standingOf({ id, state, lastEvent, updateAvailable }: HarnessStatus): string {
+export function standingOf(harness: HarnessStatus): string {
+  const { id, state, lastEvent, updateAvailable } = harness;
   if (state === 'detected') return `detected, not connected; connect with \`harness-hub connect ${id}\``;
   if (state !== 'connected') return state;
-  const seen = lastEvent ? `a hook last fired ${age(lastEvent)}` : 'no hook has fired yet';
+  const unseen = profileOf(harness).hasHooks ? 'no hook has fired yet' : 'through MCP only';
+  const seen = lastEvent ? `a hook last fired ${age(lastEvent)}` : unseen;
   return `connected, ${seen}${updateAvailable ? `; update with \`harness-hub connect ${id}\`` : ''}`;
 }

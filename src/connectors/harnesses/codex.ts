@@ -79,7 +79,7 @@ export const codex: Harness = {
   instructions: { readsAgentsFile: 'unless-overridden', override: 'AGENTS.override.md' },
 };
 
-const SERVER_SHAPE: ServerShape = { http: { headersAt: ['http_headers'] }, reference: 'by-name' };
+const SERVER_SHAPE: ServerShape = { http: { headersAt: ['http_headers'] }, reference: 'by-name', cwd: true };
 
 function config(site: Site): ConfigFile {
   return { path: site.inRoot('config.toml'), format: 'toml' };

@@ -103,6 +103,11 @@ export class ConfigEditor {
     delete draft.manifest.configs[this.place];
   }
 
+  /** Puts the edits in the draft as the user's own: nothing is recorded, so an uninstall leaves them. */
+  handOver(modeIfNew?: number): void {
+    this.draft.write(this.file.path, this.document.text, modeIfNew);
+  }
+
   private get isAsWritten(): boolean {
     return this.before !== undefined && this.record.restorable === shortHash(this.before);
   }

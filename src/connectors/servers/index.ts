@@ -1,4 +1,5 @@
-import type { ConfigFile, JsonObject } from './parts';
+// What a harness's file says about the user's MCP servers. Hooks load this, so it imports none of its neighbours.
+import type { ConfigFile, JsonObject } from '../parts';
 
 /** A place where a harness keeps MCP servers, and how it writes one. */
 export interface ServerList {
@@ -18,6 +19,8 @@ export interface ServerShape {
   readonly commandIsList?: boolean;
   /** `env` by default. */
   readonly envKey?: string;
+  /** A local server may name its working folder, under `cwd`. */
+  readonly cwd?: boolean;
   /** Each is left out where the harness has no such transport. */
   readonly http?: RemoteShape;
   readonly sse?: RemoteShape;
@@ -26,6 +29,10 @@ export interface ServerShape {
    * the keys `env_vars`, `env_http_headers` and `bearer_token_env_var`.
    */
   readonly reference?: '${NAME}' | '${env:NAME}' | '{env:NAME}' | '${{ secrets.NAME }}' | 'by-name';
+  /** `$NAME` is a reference too. */
+  readonly bareReferences?: boolean;
+  /** `${NAME:-default}` is understood. */
+  readonly defaults?: boolean;
 }
 
 /** Claude Code's, which several others follow. */
@@ -34,9 +41,10 @@ export const CLAUDE_SERVER_SHAPE: ServerShape = {
   http: { fixed: { type: 'http' } },
   sse: { fixed: { type: 'sse' } },
   reference: '${NAME}',
+  defaults: true,
 };
 
-interface RemoteShape {
+export interface RemoteShape {
   /** The keys that every such server has. */
   readonly fixed?: JsonObject;
   /** `url` by default. */

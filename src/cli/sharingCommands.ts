@@ -1,0 +1,25 @@
+import { Argument, type Command, Option } from 'commander';
+import { HARNESSES } from '../connectors/registry';
+
+const loadServers = (): Promise<typeof import('./commands/servers')> => import('./commands/servers');
+
+export function addSharingCommands(program: Command): void {
+  program.commandsGroup('Your own servers and skills:');
+  const ids = HARNESSES.map(({ id }) => id);
+
+  // A subcommand's `--json` is taken by its parent, so its action reads the options of both.
+  program
+    .command('servers')
+    .description('show your MCP servers, the harnesses that have each, and where copies differ')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await loadServers()).listServers(options))
+    .command('copy')
+    .description('write a server into other harnesses, each in its own shape')
+    .argument('<name>', 'the server')
+    .addArgument(new Argument('<id...>', 'the harnesses').choices(ids))
+    .addOption(new Option('--from <id>', 'whose copy to take, where copies differ').choices(ids))
+    .option('--project', "write into this project's files, with references in place of secrets")
+    .option('--replace', 'replace a different server of that name')
+    .option('--dry-run', 'show the entries, and write nothing')
+    .action(async (name, to, _, command) => (await loadServers()).copyServer(name, to, command.optsWithGlobals()));
+}

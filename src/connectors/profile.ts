@@ -1,0 +1,34 @@
+import { capabilitiesOf } from './capabilities';
+import type { Harness } from './harness';
+import { findHarness } from './registry';
+import type { HarnessStatus } from './report';
+
+/** What the registry says about a harness, worded for the tree and `doctor`. It is no part of a cached status. */
+export interface Profile {
+  readonly hasHooks: boolean;
+  readonly proof: string;
+  readonly can: readonly string[];
+  readonly cannot: readonly string[];
+  /** What the user must still do, as far as we can tell. */
+  readonly userStep?: string;
+}
+
+const PROOF: Record<Harness['proof'], string> = {
+  live: 'Tested against the real program',
+  documented: 'Built from its documentation, not tested live',
+};
+
+export function profileOf({ id, state, lastEvent }: HarnessStatus): Profile {
+  const harness = findHarness(id);
+  if (!harness) throw new Error(`There is no harness "${id}".`);
+  const capabilities = capabilitiesOf(harness);
+  const wordsFor = (wanted: boolean): string[] =>
+    capabilities.flatMap(({ has, words }) => (has === wanted ? words : []));
+  return {
+    hasHooks: harness.dialect !== undefined,
+    proof: PROOF[harness.proof],
+    can: wordsFor(true),
+    cannot: [...wordsFor(false), ...(harness.limits ?? []).map((limit) => limit.replace(/\.$/, ''))],
+    userStep: state === 'connected' && !lastEvent ? harness.userStep : undefined,
+  };
+}
