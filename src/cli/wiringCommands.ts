@@ -1,4 +1,4 @@
-import { Argument, type Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { HARNESSES } from '../connectors/registry';
 
 export function addWiringCommands(program: Command): void {
@@ -8,14 +8,20 @@ export function addWiringCommands(program: Command): void {
     program.command(name).description(description).option('--json', 'print JSON');
   const changing = (name: string, description: string): Command =>
     reporting(name, description).option('--dry-run', 'show the changes as a diff, and make none');
+  const wiring = (name: string, description: string): Command =>
+    changing(name, description)
+      .option('--project', "use this project's config, which can be committed, and not your own")
+      .addOption(
+        new Option('--local', "use this project's config, but only what stays out of git").implies({ project: true }),
+      );
 
-  changing('setup', 'connect every detected harness').action(async (options) =>
+  wiring('setup', 'connect every detected harness').action(async (options) =>
     (await import('./commands/connect')).setup(options),
   );
-  changing('connect', 'connect, repair or update harnesses')
+  wiring('connect', 'connect, repair or update harnesses')
     .addArgument(new Argument('<id...>', 'the harnesses').choices(ids))
     .action(async (chosen, options) => (await import('./commands/connect')).connect(chosen, options));
-  changing('uninstall', 'remove our entries from harnesses; the memory stays')
+  wiring('uninstall', 'remove our entries from harnesses; the memory stays')
     .addArgument(new Argument('[id...]', 'the harnesses, or none for all').choices(ids))
     .action(async (chosen, options) => (await import('./commands/connect')).uninstall(chosen, options));
   changing('sync', "copy this project's AGENTS.md to the connected harnesses that would miss it")

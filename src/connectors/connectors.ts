@@ -11,15 +11,24 @@ import { type ForeignHook, foreignHooksOf } from './neighbours';
 import { pathOf } from './parts';
 import { draftConnect, draftUninstall } from './planning/connection';
 import { Draft } from './planning/draft';
+import { ProjectWiring } from './project/projectWiring';
 import { HARNESSES } from './registry';
-import type { HarnessStatus, InstructionStatus, Plan } from './report';
+import type { HarnessStatus, InstructionStatus, Plan, ProjectStatus, UserSkill } from './report';
 import { type CopyRequest, draftCopy } from './servers/copy';
 import { type Inventory, inventoryOf } from './servers/inventory';
 import { allSitesOf } from './site';
+import { draftShareSkill, userSkills } from './skills/userSkills';
 import { statusOf } from './status';
 
 interface SyncOptions {
   readonly overwriteDrift?: boolean;
+}
+
+/** Stands for a project's own config in place of the user's. */
+export interface ProjectScope {
+  readonly folder: string;
+  /** Keeps the entries out of git. When uninstalling, leaves what git tracks. */
+  readonly local?: boolean;
 }
 
 type Drafting = (draft: Draft) => void;
@@ -47,26 +56,47 @@ export class Connectors {
     return this.harnesses.map((harness) => statusOf(draft, harness));
   }
 
-  planConnect(id: string): Plan {
-    return this.draft(this.connecting(id)).plan();
+  planConnect(id: string, project?: ProjectScope): Plan {
+    return this.draft(this.connecting(id, project)).plan();
   }
 
   /** What harnesses share goes with the last of them, so the plan depends on those that are uninstalled `earlier`. */
-  planUninstall(id: string, earlier: readonly string[] = []): Plan {
+  planUninstall(id: string, earlier: readonly string[] = [], project?: ProjectScope): Plan {
     const draft = this.draft();
-    for (const other of earlier) draft.manifest.connections[other] = [];
-    this.uninstalling(id)(draft);
+    for (const other of earlier) {
+      if (project) new ProjectWiring(draft, this.harness(other), project.folder).forget();
+      else draft.manifest.connections[other] = [];
+    }
+    this.uninstalling(id, project)(draft);
     return draft.plan();
   }
 
   /** Also repairs and updates. */
-  connect(id: string): Plan {
-    return this.apply('adding', this.connecting(id));
+  connect(id: string, project?: ProjectScope): Plan {
+    return this.apply('adding', this.connecting(id, project));
   }
 
   /** Also removes its copies of AGENTS.md from every synced project. */
-  uninstall(id: string): Plan {
-    return this.apply('removing', this.uninstalling(id));
+  uninstall(id: string, project?: ProjectScope): Plan {
+    return this.apply('removing', this.uninstalling(id, project));
+  }
+
+  projectStatuses(folder: string): ProjectStatus[] {
+    const draft = this.draft();
+    return this.harnesses.flatMap((harness) => new ProjectWiring(draft, harness, folder).status() ?? []);
+  }
+
+  userSkills(): UserSkill[] {
+    return userSkills(this.draft(), this.harnesses);
+  }
+
+  planShareSkill(folder: string): Plan {
+    return this.draft((draft) => draftShareSkill(draft, this.harnesses, folder)).plan();
+  }
+
+  /** Gives a skill of the user's to every harness that is present. Uninstalling leaves what this writes. */
+  shareSkill(folder: string): Plan {
+    return this.apply('adding', (draft) => draftShareSkill(draft, this.harnesses, folder));
   }
 
   /** The files, links and roots whose change can alter a status. Some may not exist. */
@@ -83,7 +113,7 @@ export class Connectors {
         return [site.root, ...(files instanceof ConfigError ? [files.file] : files)];
       }),
     );
-    return [...new Set([draft.manifestFile, ...paths])];
+    return [...new Set([draft.manifestFile, hubPaths(this.machine).skills, ...paths])];
   }
 
   /** For each connected harness. Empty when the project has neither an AGENTS.md nor a copy of one. */
@@ -140,11 +170,14 @@ export class Connectors {
     return Object.fromEntries(this.harnesses.map((harness) => [harness.id, foreignHooksOf(draft, harness)]));
   }
 
-  private connecting(id: string): Drafting {
+  private connecting(id: string, project?: ProjectScope): Drafting {
+    if (project) return (draft) => new ProjectWiring(draft, this.harness(id), project.folder).connect(!!project.local);
     return (draft) => draftConnect(draft, this.harness(id));
   }
 
-  private uninstalling(id: string): Drafting {
+  private uninstalling(id: string, project?: ProjectScope): Drafting {
+    if (project)
+      return (draft) => new ProjectWiring(draft, this.harness(id), project.folder).uninstall(!!project.local);
     return (draft) => {
       const harness = this.harness(id);
       const connected = this.connected(draft);

@@ -78,7 +78,7 @@ type InstructionRules =
   /** It reads AGENTS.md unless the project has this file, whose very purpose is to replace it. */
   | { readonly readsAgentsFile: 'unless-overridden'; readonly override: string }
   | {
-      /** With `as-fallback`, any of `files` switches the reading off, so we never create one. */
+      /** With `as-fallback`, any of `files` switches the reading off, so we create one only if it is off already. */
       readonly readsAgentsFile: 'as-fallback' | 'never';
       /** Its identity files. The first that exists takes the block. */
       readonly files: readonly [string, ...string[]];

@@ -29,7 +29,7 @@ export interface HookLaunch {
   readonly event: string;
   /** For the platform's usual shell: sh, bash, zsh or fish, or on Windows PowerShell. */
   readonly command: string;
-  /** This and `powershell` are the same on every platform, for a file that holds both. */
+  /** This and `powershell` are for a file that holds both. With the hub in the home, no platform changes them. */
   readonly posix: string;
   readonly powershell: string;
   /** For `cmd /c`. It has no double quotes, but for any in the neutral reply. */
@@ -111,13 +111,13 @@ function launchesOf(dialect: Dialect | undefined, formsOf: (event: string, neutr
 }
 
 function posixForms(hub: HubPlace, args: string[], neutral: string | undefined): Forms {
-  const lines = linesOf(hub, hub.isFromHome ? hub : USUAL_PLACE, args, neutral);
+  const lines = linesOf(hub, args, neutral);
   const program = { command: 'sh', args: ['-c', posixLine(hub, '"$@"', neutral), 'hook', ...args] };
   return { ...lines, command: lines.posix, program, words: asWords(program, posixQuoted) };
 }
 
 function windowsForms(hub: HubPlace, args: string[], neutral: string | undefined): Forms {
-  const lines = linesOf(hub.isFromHome ? hub : USUAL_PLACE, hub, args, neutral);
+  const lines = linesOf(hub, args, neutral);
   // PowerShell joins its arguments again, so the sentinel can be one of them.
   const [before = '', after = ''] = powerShellLine(hub, '\0', neutral).split(' \0 ');
   const program = inPowerShell(before, ...args, after);
@@ -127,17 +127,16 @@ function windowsForms(hub: HubPlace, args: string[], neutral: string | undefined
 }
 
 function linesOf(
-  onPosix: HubPlace,
-  onWindows: HubPlace,
+  hub: HubPlace,
   args: string[],
   neutral: string | undefined,
 ): Pick<Forms, 'posix' | 'powershell' | 'cmd' | 'gitBash'> {
   const words = args.join(' ');
   return {
-    posix: posixLine(onPosix, words, neutral),
-    powershell: powerShellLine(onWindows, words, neutral),
-    cmd: cmdLine(onWindows, words, neutral),
-    gitBash: gitBashLine(onWindows, words, neutral),
+    posix: posixLine(hub, words, neutral),
+    powershell: powerShellLine(hub, words, neutral),
+    cmd: cmdLine(hub, words, neutral),
+    gitBash: gitBashLine(hub, words, neutral),
   };
 }
 

@@ -28,7 +28,7 @@ export function foreignHooksOf(draft: Draft, harness: Harness): ForeignHook[] {
       .filter((part) => part.kind === 'hook')
       .flatMap((part) => {
         const document = draft.document(part.file);
-        return findAll(document.data, part, draft.machine.platform)
+        return findAll(document.data, part, draft)
           .filter(({ owner }) => owner === 'other')
           .map(({ name, path, value }) => {
             const command = RUN_FIELDS.map((field) => textOf(value[field])).find(Boolean) ?? '';

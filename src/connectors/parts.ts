@@ -2,7 +2,7 @@ import { pathsOf } from '../core/machine';
 import type { FormatName, Json } from './formats/format';
 import type { HookForm, HookLaunch } from './launch';
 import type { Site } from './site';
-import { SKILL } from './skill';
+import { SKILL } from './skills/memorySkill';
 
 /** One thing that a harness needs on disk. Parts are plain data, so the manifest can record them as written. */
 export type Part = ConfigPart | OwnedFile | SkillLink;
@@ -102,13 +102,15 @@ export function allowRules(file: ConfigFile, at: readonly string[], ruleFor: (to
   return HARMLESS_TOOLS.map((tool) => ({ kind: 'permission', file, at, value: ruleFor(tool) }));
 }
 
-/** The skill in the hub's folder, and a link to it in a folder of skills. */
+/** Our own skill in the hub's folder, and a link in a folder of skills to each skill that is there. */
 export function skill(site: Site, folder: string, options?: Pick<SkillLink, 'copy'>): Part[] {
   const { join } = pathsOf(site);
-  const target = join(site.hub.skills, SKILL.name);
+  const names = [...new Set([SKILL.name, ...site.skills])];
   return [
-    { kind: 'file', path: join(target, 'SKILL.md'), text: SKILL.text },
-    { kind: 'skill', path: join(folder, SKILL.name), target, ...options },
+    { kind: 'file', path: join(site.hub.skills, SKILL.name, 'SKILL.md'), text: SKILL.text },
+    ...names.map(
+      (name): Part => ({ kind: 'skill', path: join(folder, name), target: join(site.hub.skills, name), ...options }),
+    ),
   ];
 }
 

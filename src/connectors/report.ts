@@ -38,6 +38,26 @@ export interface EntryStatus {
   readonly run?: ProgramLaunch;
 }
 
+/** A harness that has entries of ours in a project's own config. */
+export interface ProjectStatus {
+  readonly id: string;
+  readonly name: string;
+  /** They were connected here with `--local`. */
+  readonly local: boolean;
+  readonly entries: readonly EntryStatus[];
+  readonly error?: HarnessStatus['error'];
+}
+
+/** A skill of the user's in some harness's folder. */
+export interface UserSkill {
+  readonly name: string;
+  readonly folder: string;
+  /** The ids of those that have it. */
+  readonly harnesses: readonly string[];
+  /** Every harness that is present and reads skills has it. */
+  readonly shared: boolean;
+}
+
 /** What it takes to bring the disk to the wanted state. With no changes, it is there already. */
 export interface Plan {
   readonly changes: readonly Change[];

@@ -2,9 +2,10 @@ import { type Machine, pathsOf } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
 import { valueAt } from './formats/data';
 import type { Harness } from './harness';
-import { type HookLaunch, hookLaunches, type ProgramLaunch, serverLaunch } from './launch';
+import { type HookLaunch, hookLaunches, type ProgramLaunch, portableHookLaunches, serverLaunch } from './launch';
 import type { ConfigFile } from './parts';
 import type { Draft } from './planning/draft';
+import { skillsIn } from './skills/folders';
 
 /** The machine, as a harness's file sees it when it says where its root is. */
 export interface Host extends Machine {
@@ -19,6 +20,10 @@ export interface Host extends Machine {
 export interface Site extends Host {
   readonly root: string;
   readonly hub: HubPaths;
+  /** The names of the skills in the hub's folder. */
+  readonly skills: readonly string[];
+  /** `local` is a project whose entries are kept out of git. */
+  readonly scope: 'user' | 'project' | 'local';
   readonly hooks: readonly HookLaunch[];
   readonly server: ProgramLaunch;
   inRoot(...names: string[]): string;
@@ -43,6 +48,12 @@ export function allSitesOf(draft: Draft, harness: Harness): Site[] {
   return [...connectedSites(draft, harness), siteHere(draft, harness)];
 }
 
+/** What is written there may be committed, so it is worded alike on every platform. */
+export function projectSite(draft: Draft, harness: Harness, root: string, isLocal: boolean): Site {
+  const hooks = portableHookLaunches(harness.id, harness.dialect);
+  return { ...siteAt(draft, harness, {}, root), platform: 'linux', scope: isLocal ? 'local' : 'project', hooks };
+}
+
 function connectedSites(draft: Draft, harness: Harness): Site[] {
   return (draft.manifest.connections[harness.id] ?? []).map(({ moved }) => siteAt(draft, harness, moved));
 }
@@ -56,7 +67,7 @@ function siteHere(draft: Draft, harness: Harness): Site {
   return siteAt(draft, harness, Object.fromEntries(moved));
 }
 
-function siteAt(draft: Draft, harness: Harness, moved: Moved): Site {
+function siteAt(draft: Draft, harness: Harness, moved: Moved, project?: string): Site {
   const { machine, disk } = draft;
   const { join } = pathsOf(machine);
   const host: Host = {
@@ -66,11 +77,14 @@ function siteAt(draft: Draft, harness: Harness, moved: Moved): Site {
     exists: (path) => disk.exists(path),
     namesIn: (folder) => (disk.exists(folder) ? disk.files.readdirSync(folder) : []),
   };
-  const root = harness.wiring.root(host);
+  const root = project ?? harness.wiring.root(host);
+  const hub = hubPaths(machine);
   return {
     ...host,
     root,
-    hub: hubPaths(machine),
+    hub,
+    skills: skillsIn(disk, hub.skills),
+    scope: 'user',
     hooks: hookLaunches(machine, harness.id, harness.dialect),
     server: serverLaunch(machine, harness.id),
     inRoot: (...names) => join(root, ...names),

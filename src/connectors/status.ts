@@ -13,10 +13,11 @@ import type { Draft } from './planning/draft';
 import { findPermission, permissionAddress, permissionName } from './planning/entries';
 import { partsInUse } from './planning/manifest';
 import { findOurs } from './planning/recognize';
-import { isLinked, reconcile, without } from './planning/reconcile';
+import { reconcile, without } from './planning/reconcile';
 import { checkShape } from './planning/shape';
 import type { EntryStatus, HarnessStatus } from './report';
 import { type Site, sitesOf } from './site';
+import { isPlaced } from './skills/placing';
 
 type Condition = Omit<HarnessStatus, 'id' | 'name' | 'lastEvent'>;
 
@@ -37,18 +38,17 @@ function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
   const written = connectionAt(draft, harness, site)?.parts;
   for (const part of wanted.filter(isInConfig)) checkShape(draft.document(part.file), part);
 
-  const entriesOf = (parts: readonly Part[]): EntryStatus[] => parts.flatMap((part) => entriesOfPart(draft, part));
   // Entries may be there with no record, as when the config came from another machine. Shared ones prove nothing.
-  const unrecorded = (): EntryStatus[] => entriesOf(without(draft, wanted, partsInUse(draft.manifest)));
+  const unrecorded = (): EntryStatus[] => entriesAmong(draft, without(draft, wanted, partsInUse(draft.manifest)));
   if (!written && unrecorded().every(({ kind }) => kind === 'skill')) return { state: 'detected', ...NOTHING };
 
   // Drift is what differs both from what we wrote and from what we want. The rest is an update.
   const toDo = findingsFor(draft, harness, wanted);
   const altered = written && toDo.size > 0 ? [...findingsFor(draft, harness, written)] : [];
-  const drift = altered.filter(([subject]) => toDo.has(subject)).map(([, line]) => line);
+  const drift = altered.flatMap(([subject, line]) => (toDo.has(subject) && line) || []);
   return {
     state: drift.length > 0 ? 'drifted' : 'connected',
-    entries: entriesOf(without(draft, [...wanted, ...(written ?? [])], [])),
+    entries: entriesAmong(draft, [...wanted, ...(written ?? [])]),
     drift,
     updateAvailable:
       toDo.size > drift.length || (written !== undefined && JSON.stringify(written) !== JSON.stringify(wanted)),
@@ -56,12 +56,18 @@ function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
   };
 }
 
-/** What a plan for these parts would mend, as a line by subject. */
+/** What a plan for these parts would mend, by subject, with a line unless only a skill's source has moved on. */
 function findingsFor(draft: Draft, harness: Harness, parts: readonly Part[]): Map<string, string> {
   const trial = draft.another();
   const error = orConfigError(() => reconcile(trial, harness, parts));
-  const findings = new Map(trial.findings.map(({ subject, fault }) => [subject, `${subject} ${fault}.`]));
+  const findings = new Map(
+    trial.findings.map(({ subject, fault }) => [subject, fault === 'is out of date' ? '' : `${subject} ${fault}.`]),
+  );
   return error instanceof ConfigError ? findings.set(error.file, error.message) : findings;
+}
+
+export function entriesAmong(draft: Draft, parts: readonly Part[]): EntryStatus[] {
+  return without(draft, parts, []).flatMap((part) => entriesOfPart(draft, part));
 }
 
 function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
@@ -69,7 +75,7 @@ function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
   if (!isInConfig(part)) {
     const isThere =
       part.kind === 'skill'
-        ? isLinked(draft, part)
+        ? isPlaced(draft, part)
         : !isInside(hubPaths(draft.machine).root, part.path) && draft.disk.mentions(part.path, OWNER_MARK);
     return isThere ? [{ kind, name: basename(part.path), file: part.path, line: 1 }] : [];
   }
@@ -80,7 +86,7 @@ function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
     const isOurs = draft.manifest.configs[draft.disk.resolve(file)]?.permissions.includes(permissionAddress(part));
     return path && isOurs ? [{ kind, name: permissionName(part), file, line: document.lineOf(path) }] : [];
   }
-  return findOurs(document.data, part, draft.machine.platform).map(({ name, path, value }) => ({
+  return findOurs(document.data, part, draft).map(({ name, path, value }) => ({
     kind,
     name,
     file,
@@ -104,9 +110,7 @@ function programOf(entry: Payload): ProgramLaunch {
 
 function installedHooks(draft: Draft, parts: readonly Part[]): InstalledHook[] {
   return parts
-    .flatMap((part) =>
-      part.kind === 'hook' ? findOurs(draft.document(part.file).data, part, draft.machine.platform) : [],
-    )
+    .flatMap((part) => (part.kind === 'hook' ? findOurs(draft.document(part.file).data, part, draft) : []))
     .map(({ name, path, value }) => ({
       event: name,
       position: path.filter((step) => typeof step === 'number'),

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { emptyManifest, type Manifest, manifestFileOf, parseManifest } from '../connectors/planning/manifest';
 import type { HubEvent } from '../core/events';
 import type { Machine } from '../core/machine';
-import { realPath } from '../core/project';
+import { projectOf, realPath } from '../core/project';
 import type { HookSource } from './hookRequest';
 
 const REMEMBERED_CLAIMS = 5000;
@@ -28,6 +28,7 @@ export class Copies {
     if (connections?.length) return !isCopy;
     const wasUninstalled = connections !== undefined;
     if (wasUninstalled && source.isBorrowed) return false;
+    if (source.isProject && !this.hasConsent(event)) return false;
     // Where the manifest does not decide, the first hook that is heard counts for the rest of the session.
     const key = `${event.harness}\0${event.session}\0${event.kind}`;
     const name = `${source.label} ${source.isProject}`;
@@ -36,6 +37,15 @@ export class Copies {
     this.claims.set(key, claimant);
     if (this.claims.size > REMEMBERED_CLAIMS) this.claims.delete(this.claims.keys().next().value as string);
     return claimant === name;
+  }
+
+  /** A project's hook may have come with a clone, and the launchers with the extension, unasked. */
+  private hasConsent({ harness, cwd }: HubEvent): boolean {
+    const { connections, projectConnections } = this.manifest;
+    const wasUninstalled = connections[harness]?.length === 0;
+    if (!wasUninstalled && Object.values(connections).some(({ length }) => length > 0)) return true;
+    const project = projectOf(cwd);
+    return projectConnections.some(({ key }) => key === project.key);
   }
 
   private currentManifest(): Manifest {

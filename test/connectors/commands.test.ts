@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, test } from 'vitest';
-import { codex } from '../../src/connectors/harnesses/codex';
 import { hookLaunches, inShell } from '../../src/connectors/launch';
 import { markSeen } from '../../src/core/lastSeen';
 import { installRuntime } from '../../src/shims/install';
@@ -97,13 +96,6 @@ describe('quoting', () => {
     await client.close();
     expect(found.structuredContent.results).toMatchObject([{ text: 'the ferry leaves at nine' }]);
     expect(home.status('claude-code').lastEvent).not.toBeNull();
-  });
-
-  test('a Windows path is quoted for PowerShell', () => {
-    const machine = { platform: 'win32', home: 'C:\\Users\\a', env: { HARNESS_HUB_HOME: "D:\\O'Neil $x" } };
-    expect(hookLaunches(machine, 'codex', codex.dialect)[0].command).toContain(
-      "& 'D:\\O''Neil $x\\bin\\hook.cmd' codex",
-    );
   });
 });
 

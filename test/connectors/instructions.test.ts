@@ -104,11 +104,13 @@ describe('instruction sync damage', () => {
     expect(sync).toThrow('outside the project');
   });
 
-  test('includes creating a file, or saying nothing, when one above the project switches AGENTS.md off', () => {
+  test('includes leaving the harness without AGENTS.md when a file above the project switches it off', () => {
     const { sync, write } = useProject({ '../CLAUDE.md': OWN });
-    expect(sync()).toEqual({ changes: [], notes: [expect.stringMatching(/Claude Code does not see.*@AGENTS.md/)] });
-    write('../CLAUDE.md', '@project/AGENTS.md');
+    const path = expect.stringMatching(/project.CLAUDE\.md$/);
+    expect(sync().changes).toMatchObject([{ path, before: undefined, after: expect.stringContaining('Use tabs.') }]);
     expect(sync()).toEqual({ changes: [], notes: [] });
+    write('../CLAUDE.md', '@project/AGENTS.md');
+    expect(sync().changes).toMatchObject([{ path, after: undefined }]);
   });
 
   test("includes taking the user's own CLAUDE.md for one above the project", () => {

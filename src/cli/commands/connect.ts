@@ -1,6 +1,6 @@
 import { ConfigError, orConfigError } from '../../connectors/configError';
-import { Connectors } from '../../connectors/connectors';
-import { HARNESSES } from '../../connectors/registry';
+import { Connectors, type ProjectScope } from '../../connectors/connectors';
+import { findHarness, HARNESSES } from '../../connectors/registry';
 import type { HarnessStatus, Plan } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { oneLine } from '../../core/text';
@@ -11,6 +11,11 @@ import { type ChangeOptions, planAsData, printPlan } from './plans';
 /** A refusal stops only its own harness. */
 type Outcomes = ReadonlyMap<string, Plan | ConfigError>;
 
+interface WiringOptions extends ChangeOptions {
+  readonly project?: boolean;
+  readonly local?: boolean;
+}
+
 interface Wording {
   readonly done: string;
   readonly planned: string;
@@ -20,7 +25,7 @@ interface Wording {
 const CONNECTING = { done: 'connected', planned: 'connecting would change', unchanged: 'already connected' };
 const UNINSTALLING = { done: 'disconnected', planned: 'uninstalling would change', unchanged: 'nothing to remove' };
 
-export function setup(options: ChangeOptions): void {
+export function setup(options: WiringOptions): void {
   const detected = new Connectors(thisMachine()).statuses().filter(({ state }) => state !== 'absent');
   if (detected.length === 0 && !options.json) {
     console.log(
@@ -28,36 +33,47 @@ export function setup(options: ChangeOptions): void {
     );
   }
   connect(
-    detected.map(({ id }) => id),
+    detected.map(({ id }) => id).filter((id) => isInScope(id, options)),
     options,
   );
 }
 
-export function connect(ids: readonly string[], options: ChangeOptions): void {
+export function connect(ids: readonly string[], options: WiringOptions): void {
   const machine = thisMachine();
   const connectors = new Connectors(machine);
-  let outcomes = each(ids, (id) => connectors.planConnect(id));
+  let outcomes = each(ids, (id) => connectors.planConnect(id, scopeOf(options)));
   if (!options.dryRun && [...outcomes.values()].some((outcome) => !(outcome instanceof ConfigError))) {
     installRuntime(machine, { folder: thisRuntimeFolder(), host: 'cli' });
-    outcomes = each(ids, (id) => connectors.connect(id));
+    outcomes = each(ids, (id) => connectors.connect(id, scopeOf(options)));
   }
   report(outcomes, connectors.statuses(), CONNECTING, options);
 }
 
-export function uninstall(chosen: readonly string[], options: ChangeOptions): void {
+export function uninstall(chosen: readonly string[], options: WiringOptions): void {
   const connectors = new Connectors(thisMachine());
-  const ids = chosen.length > 0 ? chosen : HARNESSES.map(({ id }) => id);
+  const ids = chosen.length > 0 ? chosen : HARNESSES.map(({ id }) => id).filter((id) => isInScope(id, options));
+  const scope = scopeOf(options);
   const outcomes = each(ids, (id) =>
-    options.dryRun ? connectors.planUninstall(id, ids.slice(0, ids.indexOf(id))) : connectors.uninstall(id),
+    options.dryRun
+      ? connectors.planUninstall(id, ids.slice(0, ids.indexOf(id)), scope)
+      : connectors.uninstall(id, scope),
   );
   report(outcomes, connectors.statuses(), UNINSTALLING, options);
+}
+
+function scopeOf({ project, local }: WiringOptions): ProjectScope | undefined {
+  return project ? { folder: process.cwd(), local } : undefined;
+}
+
+function isInScope(id: string, { project }: WiringOptions): boolean {
+  return !project || findHarness(id)?.wiring.projectParts !== undefined;
 }
 
 function each(ids: readonly string[], act: (id: string) => Plan): Outcomes {
   return new Map([...new Set(ids)].map((id) => [id, orConfigError(() => act(id))]));
 }
 
-function report(outcomes: Outcomes, statuses: HarnessStatus[], wording: Wording, options: ChangeOptions): void {
+function report(outcomes: Outcomes, statuses: HarnessStatus[], wording: Wording, options: WiringOptions): void {
   const data: object[] = [];
   for (const { id, name, state, pendingTrust, switchedOff } of statuses) {
     const outcome = outcomes.get(id);
@@ -69,7 +85,8 @@ function report(outcomes: Outcomes, statuses: HarnessStatus[], wording: Wording,
       data.push({ id, state, error: { file, line, message } });
       continue;
     }
-    const stepsLeft = wording === CONNECTING ? [pendingTrust, switchedOff].flatMap((step) => step ?? []) : [];
+    const stepsLeft =
+      wording === CONNECTING && !options.project ? [pendingTrust, switchedOff].flatMap((step) => step ?? []) : [];
     const plan = { ...outcome, notes: [...outcome.notes, ...stepsLeft] };
     const changed = options.dryRun ? wording.planned : wording.done;
     if (options.json) data.push({ id, state, ...planAsData(plan) });

@@ -1,20 +1,23 @@
+import { relative } from 'node:path';
 import { profileOf } from '../../connectors/profile';
 import type { HarnessStatus } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { openProblems } from '../../core/problems';
-import { age, oneLine } from '../../core/text';
+import { projectOf } from '../../core/project';
+import { age, oneLine, plural } from '../../core/text';
 import { thisHub } from '../thisHub';
 import { cachedStatuses } from './statusCache';
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const machine = thisMachine();
   const running = await thisHub().running();
-  const harnesses = await cachedStatuses(machine);
+  const { root } = projectOf(process.cwd());
+  const { harnesses, inProject } = await cachedStatuses(machine, root);
   const problems = openProblems(hubPaths(machine));
   if (json) {
     const hub = { running: running !== undefined, pid: null, host: null, ...running };
-    console.log(JSON.stringify({ hub, harnesses, problems }));
+    console.log(JSON.stringify({ hub, harnesses, project: { root, harnesses: inProject }, problems }));
     return;
   }
   console.log(
@@ -23,6 +26,12 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   for (const harness of harnesses) {
     console.log(`${harness.name} (${harness.id}): ${standingOf(harness)}`);
     for (const trouble of troublesOf(harness)) console.log(`  ${oneLine(trouble)}`);
+  }
+  if (inProject.length > 0) console.log(`In ${oneLine(root)}:`);
+  for (const { name, local, entries, error } of inProject) {
+    const files = [...new Set(entries.map(({ file }) => relative(root, file)))].join(', ');
+    const what = entries[0]?.kind === 'hook' ? plural(entries.length, 'hook') : 'a plugin';
+    console.log(`  ${name}: ${oneLine(error?.message ?? `${what} in ${files}${local ? ', kept out of git' : ''}`)}`);
   }
   for (const { message } of problems) console.log(`Problem: ${oneLine(message)}`);
 }

@@ -37,6 +37,19 @@ export class Disk {
     return this.files.existsSync(path);
   }
 
+  isFolder(path: string): boolean {
+    return this.explained(path, () => this.files.statSync(path).isDirectory()) ?? false;
+  }
+
+  isExecutable(path: string): boolean {
+    return this.explained(path, () => (this.files.statSync(path).mode & 0o100) !== 0) ?? false;
+  }
+
+  /** Sorted, and empty when there is no such folder. */
+  names(folder: string): string[] {
+    return this.explained(folder, () => this.files.readdirSync(folder).sort()) ?? [];
+  }
+
   /** Whether anything has this name, if only a link to nothing. */
   isTaken(path: string): boolean {
     return this.explained(path, () => this.files.lstatSync(path)) !== undefined;

@@ -11,6 +11,8 @@ export interface Write extends Change {
   readonly place: string;
   /** For a file that is new. */
   readonly mode: number;
+  /** With `latin1`, the texts hold a character for each byte of a file that need not be text. */
+  readonly encoding?: 'latin1';
 }
 
 /** Another program wrote to a file after we read it. */
@@ -40,12 +42,12 @@ export function saveAll(disk: Disk, writes: readonly Write[]): void {
 }
 
 /** Keeps the last few versions of a file, in a folder named after it. */
-export function backUp(files: FileSystem, backups: string, { place, before }: Write): void {
+export function backUp(files: FileSystem, backups: string, { place, before, encoding }: Write): void {
   if (before === undefined) return;
   const folder = join(backups, `${basename(place)}-${shortHash(place)}`);
   files.mkdirSync(folder, { recursive: true, mode: 0o700 });
   const name = `${new Date().toISOString().replaceAll(':', '')}-${shortHash(before)}`;
-  files.writeFileSync(join(folder, name), before, { mode: PRIVATE_FILE });
+  files.writeFileSync(join(folder, name), before, { mode: PRIVATE_FILE, encoding });
   for (const old of files.readdirSync(folder).sort().slice(0, -BACKUPS_KEPT)) files.rmSync(join(folder, old));
 }
 
@@ -62,7 +64,8 @@ export function removeEmptyFolders(files: FileSystem, folders: readonly string[]
 function save(disk: Disk, write: Write): void {
   const { files } = disk;
   const { place, before, after } = write;
-  if (after !== undefined) files.mkdirSync(dirname(place), { recursive: true, mode: 0o700 });
+  const isPrivate = (write.mode & 0o077) === 0;
+  if (after !== undefined) files.mkdirSync(dirname(place), { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
   if (write.kind === 'file' && after !== undefined) {
     replaceFile(disk, write, after);
     return;
@@ -80,7 +83,11 @@ function replaceFile(disk: Disk, write: Write, text: string): void {
   const temporary = `${write.place}.harness-hub-tmp`;
   try {
     files.rmSync(temporary, { force: true });
-    files.writeFileSync(temporary, text, { mode: old ? PRIVATE_FILE : write.mode, flag: 'wx', flush: true });
+    files.writeFileSync(temporary, Buffer.from(text, write.encoding), {
+      mode: old ? PRIVATE_FILE : write.mode,
+      flag: 'wx',
+      flush: true,
+    });
     const fresh = files.statSync(temporary);
     if (old && (old.uid !== fresh.uid || old.gid !== fresh.gid)) files.chownSync(temporary, old.uid, old.gid);
     if (old) files.chmodSync(temporary, old.mode);
@@ -99,10 +106,10 @@ function replaceFile(disk: Disk, write: Write, text: string): void {
 
 function overwrite(disk: Disk, write: Write, text: string): void {
   checkUnchanged(disk, write);
-  disk.files.writeFileSync(write.place, text, { flush: true });
+  disk.files.writeFileSync(write.place, Buffer.from(text, write.encoding), { flush: true });
 }
 
-function checkUnchanged(disk: Disk, { kind, path, place, before }: Write): void {
-  const now = kind === 'file' ? disk.bytes(place)?.toString() : disk.linkTarget(place);
+function checkUnchanged(disk: Disk, { kind, path, place, before, encoding }: Write): void {
+  const now = kind === 'file' ? disk.bytes(place)?.toString(encoding) : disk.linkTarget(place);
   if (now !== before) throw new ChangedMeanwhile(path);
 }

@@ -66,6 +66,11 @@ export const claudeCode: Harness = {
       server(state(site), ['mcpServers'], { type: 'stdio', ...site.server }),
       ...skill(site, site.inRoot('skills')),
     ],
+    // Copilot runs these files too, and would drop `args`.
+    projectParts: (site) => {
+      const name = site.scope === 'local' ? 'settings.local.json' : 'settings.json';
+      return [hooks(site, { path: site.inRoot('.claude', name), format: 'json' }, { grouped: true })];
+    },
     servers: (site) => [{ file: state(site), at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE }],
     projectServers: (site) => [
       { file: { path: site.inRoot('.mcp.json'), format: 'json' }, at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE },

@@ -37,11 +37,10 @@ export function placementOf(draft: Draft, harness: Harness, root: string, source
   }
 
   const first = join(root, rules.files[0]);
-  const file = own.find((each) => !isLink(draft, root, each)) ?? own[0] ?? (rules.readsAgentsFile === 'never' && first);
+  const missesSource = rules.readsAgentsFile === 'never' || inherited.length > 0;
+  const file = own.find((each) => !isLink(draft, root, each)) ?? own[0] ?? (missesSource && first);
   if (file && isLink(draft, root, file)) return { kind: 'blocked', file, why: 'is a link, so we do not write to it.' };
-  if (file) return { kind: 'copy', file };
-  if (!inherited[0]) return { kind: 'native' };
-  return { kind: 'blocked', file: inherited[0], why: `switches it off. Put the line @${AGENTS_FILE} in ${first}.` };
+  return file ? { kind: 'copy', file } : { kind: 'native' };
 }
 
 export function identityFiles({ instructions }: Harness, folder: string): string[] {

@@ -8,6 +8,7 @@ import { reconcile, without } from './reconcile';
 /** Connecting, repairing and updating are all this. */
 export function draftConnect(draft: Draft, harness: Harness): void {
   const { connections } = draft.manifest;
+  draft.manifest.launchers = draft.launchers;
   for (const site of sitesOf(draft, harness)) {
     if (!site.exists(site.root)) draft.notes.add(`${harness.name} was not detected: there was no ${site.root}.`);
     const former = connectionAt(draft, harness, site);
@@ -26,6 +27,9 @@ export function draftUninstall(draft: Draft, harness: Harness, connected: readon
   if (connected.includes(harness)) connections[harness.id] = [];
   const unrecorded = connected.filter(({ id }) => !connections[id]);
   reconcile(draft, harness, [], without(draft, former, unrecorded.flatMap(possibleParts)));
+  for (const { root } of draft.manifest.projectConnections.filter((each) => each.harness === harness.id)) {
+    draft.notes.add(`${root} is still connected. Run \`harness-hub uninstall --project\` there to change its files.`);
+  }
 }
 
 export function connectionAt(draft: Draft, harness: Harness, site: Site): Connection | undefined {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { shortHash } from '../../core/hash';
 import type { Machine } from '../../core/machine';
@@ -8,6 +9,7 @@ import type { Disk } from '../disk/disk';
 import { backUp, removeEmptyFolders, saveAll, type Write } from '../disk/save';
 import { openDocument } from '../formats/document';
 import { type ConfigDocument, ConfigSyntaxError } from '../formats/format';
+import { launcherSpellings } from '../launch';
 import type { ConfigFile } from '../parts';
 import type { Plan } from '../report';
 import { emptyManifest, type Manifest, manifestFileOf, parseManifest } from './manifest';
@@ -16,13 +18,15 @@ import { emptyManifest, type Manifest, manifestFileOf, parseManifest } from './m
 export interface Finding {
   /** Such as "The Stop hook in /home/a/.codex/hooks.json". */
   readonly subject: string;
-  readonly fault: 'is missing' | 'was changed' | 'is surplus';
+  readonly fault: 'is missing' | 'was changed' | 'is surplus' | 'is out of date';
 }
 
 /** The disk as it will be. Planning changes a draft; only `save` touches the files. */
 export class Draft {
   readonly manifest: Manifest;
   readonly manifestFile: string;
+  /** How commands name this hub's launchers, or did before its folder was moved. */
+  readonly launchers: readonly string[];
   readonly notes = new Set<string>();
   readonly findings: Finding[] = [];
   private readonly paths: HubPaths;
@@ -44,6 +48,7 @@ export class Draft {
     const manifest = text === undefined ? emptyManifest() : parseManifest(text);
     if (!manifest) this.notes.add(`${this.manifestFile} is damaged, so our entries are told by the sentinel alone.`);
     this.manifest = manifest ?? emptyManifest();
+    this.launchers = [...new Set([...this.manifest.launchers, ...launcherSpellings(machine)])];
     this.manifestAsRead = JSON.stringify(this.manifest);
   }
 
@@ -59,6 +64,24 @@ export class Draft {
   /** Undefined removes the file. */
   write(path: string, text: string | undefined, mode: number = PRIVATE_FILE): void {
     this.put({ ...this.fileAt(path), after: text, mode });
+  }
+
+  /** Any file, with a character for each byte. */
+  bytes(path: string): string | undefined {
+    const known = this.touched.get(this.disk.resolve(path));
+    if (!known) return this.disk.bytes(path)?.toString('latin1');
+    return known.after && Buffer.from(known.after, known.encoding).toString('latin1');
+  }
+
+  writeBytes(path: string, bytes: string | undefined, mode: number = PRIVATE_FILE): void {
+    const file = this.opened('file', path, this.disk.resolve(path), () => this.bytes(path));
+    this.put({ ...file, after: bytes, mode, encoding: 'latin1' });
+  }
+
+  /** Makes a new file as public as the umask allows, like the rest of its project. */
+  makeOrdinary(path: string): void {
+    const file = this.fileAt(path);
+    this.put({ ...file, mode: file.mode & 0o100 ? 0o777 : 0o666 });
   }
 
   document(file: ConfigFile): ConfigDocument {
@@ -105,7 +128,9 @@ export class Draft {
   plan(): Plan {
     const writes = this.writes().filter((write) => !this.isBookkeeping(write));
     for (const { path, place } of writes) this.disk.checkWritable(path, place);
-    const changes = writes.map(({ kind, path, before, after }) => ({ kind, path, before, after }));
+    const changes = writes.map(({ kind, path, before, after, encoding }) =>
+      encoding ? { kind, path, before: shown(before), after: shown(after) } : { kind, path, before, after },
+    );
     return { changes, notes: [...this.notes] };
   }
 
@@ -156,4 +181,10 @@ export class Draft {
     this.touched.set(write.place, write);
     return write;
   }
+}
+
+function shown(bytes: string | undefined): string | undefined {
+  if (bytes === undefined) return undefined;
+  const buffer = Buffer.from(bytes, 'latin1');
+  return isUtf8(buffer) ? buffer.toString() : `${buffer.length} bytes that are not text (${shortHash(bytes)})\n`;
 }

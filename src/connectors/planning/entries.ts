@@ -68,12 +68,14 @@ function asItem({ group }: Found, handler: unknown): unknown {
 
 function putServer(editor: ConfigEditor, part: Server): void {
   removeSurplus(editor, part, [MCP_SERVER_NAME]);
-  const found = findAll(editor.data, part, editor.draft.machine.platform).find(({ name }) => name === MCP_SERVER_NAME);
+  const found = findAll(editor.data, part, editor.draft).find(({ name }) => name === MCP_SERVER_NAME);
   if (found?.owner === 'other') {
     editor.refuse(found.path, `An MCP server that is not ours is named "${MCP_SERVER_NAME}". Rename or remove it.`);
   }
   if (found?.owner === 'elsewhere') {
-    editor.draft.notes.add(`${labelOf(part)} in ${editor.file.path} was written for another platform, and stays.`);
+    editor.draft.notes.add(
+      `${labelOf(part)} in ${editor.file.path} was written for another platform or hub folder, and stays.`,
+    );
     return;
   }
   const entry = { ...(part.listed && { name: MCP_SERVER_NAME }), ...part.entry, ...adjustments(part, found) };
@@ -106,7 +108,7 @@ function removeSurplus(editor: ConfigEditor, part: Hooks | Server, wanted: reado
 }
 
 function oursIn(editor: ConfigEditor, part: Hooks | Server): Found[] {
-  return findOurs(editor.data, part, editor.draft.machine.platform);
+  return findOurs(editor.data, part, editor.draft);
 }
 
 function putPermission(editor: ConfigEditor, part: Permission): void {

@@ -10,6 +10,10 @@ export interface Manifest {
   readonly format: 1;
   /** By harness, one for each config root. An empty list means that the user uninstalled it. */
   readonly connections: Record<string, readonly Connection[]>;
+  /** Apart from `connections`, which say that a harness's own user-level hook is there. */
+  projectConnections: readonly ProjectConnection[];
+  /** How our entries have named the launchers. */
+  launchers: readonly string[];
   /** By the real path of each config file that we edited. */
   readonly configs: Record<string, ConfigRecord>;
   /** The folders that we created. */
@@ -21,6 +25,15 @@ export interface Manifest {
 export interface Connection {
   readonly root: string;
   readonly moved: Moved;
+  readonly parts: readonly Part[];
+}
+
+export interface ProjectConnection {
+  readonly harness: string;
+  /** These two are the `Project`'s. */
+  readonly root: string;
+  readonly key: string;
+  readonly isLocal: boolean;
   readonly parts: readonly Part[];
 }
 
@@ -42,7 +55,7 @@ export function manifestFileOf(machine: Machine, realHome: string): string {
 }
 
 export function emptyManifest(): Manifest {
-  return { format: 1, connections: {}, configs: {}, folders: [], projects: {} };
+  return { format: 1, connections: {}, projectConnections: [], launchers: [], configs: {}, folders: [], projects: {} };
 }
 
 /** Undefined for a damaged one. Our entries can be found without it, so that need not stop anything. */
@@ -56,5 +69,5 @@ export function parseManifest(text: string): Manifest | undefined {
 }
 
 export function partsInUse(manifest: Manifest): Part[] {
-  return Object.values(manifest.connections).flatMap((connections) => connections.flatMap(({ parts }) => parts));
+  return [...Object.values(manifest.connections).flat(), ...manifest.projectConnections].flatMap(({ parts }) => parts);
 }

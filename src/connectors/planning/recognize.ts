@@ -1,9 +1,10 @@
-import { MCP_SERVER_NAME, SENTINEL } from '../../core/product';
+import { MCP_SERVER_NAME, PROJECT_FLAG, SENTINEL } from '../../core/product';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { valueAt } from '../formats/data';
 import type { DataPath } from '../formats/format';
 import type { Hooks, Server } from '../parts';
 import { wordsOf } from '../shellLines';
+import type { Draft } from './draft';
 import { membersOf } from './members';
 
 /** A hook or an MCP server in a config, ours or not. */
@@ -12,7 +13,7 @@ export interface Found {
   readonly name: string;
   readonly path: DataPath;
   readonly value: Payload;
-  /** `elsewhere` is ours, as written for another platform that shares the file. */
+  /** `elsewhere` is ours, as written for another platform or hub folder that shares the file. */
   readonly owner: 'us' | 'elsewhere' | 'other';
   /** The group that a hook is in. */
   readonly group?: { readonly path: DataPath; readonly value: Payload; readonly size: number };
@@ -22,14 +23,16 @@ export interface Found {
 const COMMAND_FIELDS = ['command', 'commandWindows', 'args', 'bash', 'powershell'];
 const WINDOWS_LAUNCHER = /bin[\\/](?:hook|harness-hub)\.cmd/;
 const POSIX_LAUNCHER = /bin\/(?:hook|harness-hub)(?![.\w])/;
+/** Any other entry that names a launcher which is not this hub's is a leftover, and not another home's. */
+const PRESENT_WORDING = /test -[xf] |try \{ & |cd \/d | mcp --harness /;
 
 /** Every hook or server in a part's container, in the file's order, whatever the layout. */
-export function findAll(data: unknown, part: Hooks | Server, platform: NodeJS.Platform): Found[] {
+export function findAll(data: unknown, part: Hooks | Server, draft: Draft): Found[] {
   const found = (name: string, path: DataPath, value: unknown, group?: Found['group']): Found => ({
     name,
     path,
     value: objectOf(value),
-    owner: ownerOf(objectOf(value), platform),
+    owner: ownerOf(objectOf(value), draft),
     group,
   });
   return membersOf(valueAt(data, part.at)).flatMap(([key, member]) => {
@@ -45,20 +48,23 @@ export function findAll(data: unknown, part: Hooks | Server, platform: NodeJS.Pl
   });
 }
 
-export function findOurs(data: unknown, part: Hooks | Server, platform: NodeJS.Platform): Found[] {
-  return findAll(data, part, platform).filter(({ owner }) => owner === 'us');
+export function findOurs(data: unknown, part: Hooks | Server, draft: Draft): Found[] {
+  return findAll(data, part, draft).filter(({ owner }) => owner === 'us');
 }
 
 export function labelOf(part: Hooks | Server, name: string = MCP_SERVER_NAME): string {
   return part.kind === 'hook' ? `The ${name} hook` : `The MCP server "${name}"`;
 }
 
-function ownerOf(entry: Payload, platform: NodeJS.Platform): Found['owner'] {
+function ownerOf(entry: Payload, { machine, launchers }: Draft): Found['owner'] {
   const commands = COMMAND_FIELDS.map((field) => entry[field]);
-  if (!commands.some((command) => argumentsOf(command).includes(SENTINEL))) return 'other';
-  const text = commands.flat().map(textOf).join(' ');
-  const [here, there] = platform === 'win32' ? [WINDOWS_LAUNCHER, POSIX_LAUNCHER] : [POSIX_LAUNCHER, WINDOWS_LAUNCHER];
-  return there.test(text) && !here.test(text) ? 'elsewhere' : 'us';
+  const words = commands.flatMap(argumentsOf);
+  if (!words.includes(SENTINEL)) return 'other';
+  const text = [...commands.flat(), ...words].map(textOf).join(' ');
+  if (words.includes(PROJECT_FLAG) || launchers.some((launcher) => text.includes(launcher))) return 'us';
+  const [here, there] =
+    machine.platform === 'win32' ? [WINDOWS_LAUNCHER, POSIX_LAUNCHER] : [POSIX_LAUNCHER, WINDOWS_LAUNCHER];
+  return (here.test(text) ? PRESENT_WORDING : there).test(text) ? 'elsewhere' : 'us';
 }
 
 /** The sentinel counts only as a whole argument: not as part of a longer word, a quoted sentence or a comment. */

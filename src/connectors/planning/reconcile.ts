@@ -2,6 +2,7 @@ import { OWNER_MARK } from '../../core/product';
 import { ConfigError } from '../configError';
 import type { Harness } from '../harness';
 import { type ConfigFile, type ConfigPart, isInConfig, type OwnedFile, type Part, type SkillLink } from '../parts';
+import { putSkill, removeSkill } from '../skills/placing';
 import { ConfigEditor } from './configEditor';
 import type { Draft } from './draft';
 import { permissionAddress, putEntries, removeEntries } from './entries';
@@ -26,7 +27,7 @@ export function reconcile(draft: Draft, harness: Harness, wanted: readonly Part[
   for (const part of unwanted) if (!isInConfig(part)) removeWhole(draft, part);
   for (const part of wanted) {
     if (part.kind === 'file') putFile(draft, part);
-    if (part.kind === 'skill') putLink(draft, part);
+    if (part.kind === 'skill') putSkill(draft, part);
   }
 }
 
@@ -56,7 +57,7 @@ function editConfig(
   const editor = new ConfigEditor(draft, file);
   const foreignHooks = (): Found[] =>
     [...wanted, ...unwanted]
-      .flatMap((part) => (part.kind === 'hook' ? findAll(editor.data, part, draft.machine.platform) : []))
+      .flatMap((part) => (part.kind === 'hook' ? findAll(editor.data, part, draft) : []))
       .filter(({ owner }) => owner !== 'us');
   const before = foreignHooks();
 
@@ -82,22 +83,7 @@ function putFile(draft: Draft, { path, text, executable }: OwnedFile): void {
   draft.write(path, text, executable ? 0o700 : undefined);
 }
 
-function putLink(draft: Draft, part: SkillLink): void {
-  if (isLinked(draft, part)) return;
-  if (draft.disk.isTaken(part.path)) {
-    draft.notes.add(`${part.path} is not our link, so it stays and the skill is not installed there.`);
-    return;
-  }
-  draft.findings.push({ subject: `The link ${part.path}`, fault: 'is missing' });
-  draft.link(part.path, part.target);
-}
-
 function removeWhole(draft: Draft, part: OwnedFile | SkillLink): void {
   if (part.kind === 'file' && draft.disk.mentions(part.path, OWNER_MARK)) draft.write(part.path, undefined);
-  if (part.kind === 'skill' && isLinked(draft, part)) draft.link(part.path, undefined);
-}
-
-export function isLinked(draft: Draft, { path, target }: SkillLink): boolean {
-  const found = draft.linkTarget(path);
-  return found !== undefined && (found === target || draft.disk.resolve(path) === draft.disk.resolve(target));
+  if (part.kind === 'skill') removeSkill(draft, part);
 }

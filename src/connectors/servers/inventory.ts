@@ -116,7 +116,7 @@ export function heldIn(draft: Draft, place: Place): Held[] {
   const part: Server = server(file, at, {}, { listed });
   const document = draft.document(file);
   checkShape(document, part);
-  return findAll(document.data, part, draft.machine.platform)
+  return findAll(document.data, part, draft)
     .filter(({ name, owner }) => name !== '' && owner === 'other')
     .map(({ name, path, value }) => ({ ...place, name, path, ...readEntry(value, shape) }));
 }

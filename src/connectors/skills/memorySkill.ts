@@ -1,4 +1,4 @@
-import { OWNER_MARK } from '../core/product';
+import { OWNER_MARK } from '../../core/product';
 
 /** Some harnesses show the model only a skill's name, so the name has to say what it is for. */
 const name = 'search-and-store-project-memory';
