@@ -4,8 +4,9 @@ import { parseArgs } from 'node:util';
 import { Sandbox } from '../test/support/sandbox';
 import { commands } from './commands';
 import { hooks } from './hooks';
+import { setup } from './setup';
 
-const PARTS = { hooks, commands };
+const PARTS = { hooks, commands, setup };
 const { positionals } = parseArgs({ allowPositionals: true });
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);

@@ -1,11 +1,14 @@
 // Installs the chosen harnesses, then runs the suite with no network. Further arguments go to Vitest.
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { cachedCondaPackage } from '../../scripts/cachedPackage.mjs';
 import { drivers } from './harnesses';
 import { install } from './install';
 
 const args = process.argv.slice(2);
 const installed = Object.fromEntries(chosenDrivers().map((driver) => [driver.id, install(driver)]));
-const setting = `HARNESS_HUB_TEST_INSTALLED=${JSON.stringify(installed)}`;
+const powerShell = join(cachedCondaPackage('powershell', '7.6.6'), 'bin/pwsh');
+const setting = `HARNESS_HUB_TEST_PROGRAMS=${JSON.stringify({ installed, powerShell })}`;
 const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/live/vitest.config.mjs', ...args];
 const { status } = spawnSync(process.execPath, ['scripts/offline.mjs', 'env', setting, process.execPath, ...vitest], {
   stdio: 'inherit',

@@ -9,7 +9,7 @@ export default defineConfig({
     // A real harness needs the system's whole PATH.
     setupFiles: ['test/support/isolate.ts', 'test/live/requireOffline.ts'],
     // Tests see a cleared environment, so what `run.ts` installed is handed to them.
-    provide: { installed: JSON.parse(process.env.HARNESS_HUB_TEST_INSTALLED ?? '{}') },
+    provide: { installed: {}, ...JSON.parse(process.env.HARNESS_HUB_TEST_PROGRAMS ?? '{}') },
     fileParallelism: false,
     testTimeout: 1_200_000,
   },

@@ -1,0 +1,61 @@
+// Every registered harness in one home, and two homes on one set of files.
+import { readdirSync, renameSync, symlinkSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { HARNESSES } from '../../src/connectors/registry';
+import { addEveryHarness } from '../support/everyHarness';
+import { SETTINGS, STATE, useHome } from './homes';
+
+const IDS = HARNESSES.map(({ id }) => id);
+const anyOrder = fc.shuffledSubarray(IDS, { minLength: IDS.length });
+
+const settled = (connectors) =>
+  connectors
+    .statuses()
+    .flatMap(({ id, state, updateAvailable }) => (state === 'connected' && !updateAvailable ? id : []));
+
+test('uninstalling in any order leaves the others connected, and the home as it was', () => {
+  const home = useHome({ [SETTINGS]: '{"model":"opus"}', '.harness-hub/skills/deploy/SKILL.md': '# Deploy\n' });
+  addEveryHarness(home);
+  const before = home.snapshot();
+  const property = fc.property(anyOrder, anyOrder, (connecting, uninstalling) => {
+    for (const id of connecting) home.connectors.connect(id);
+    for (const [index, id] of uninstalling.entries()) {
+      expect(settled(home.connectors).sort()).toEqual(uninstalling.slice(index).sort());
+      home.connectors.uninstall(id);
+    }
+    expect([home.snapshot(), settled(home.connectors)]).toEqual([before, []]);
+  });
+  fc.assert(property, { numRuns: 4, endOnFailure: true });
+}, 180_000);
+
+test.each([
+  ['the usual hub folders', () => undefined],
+  ['a hub folder moved within the home', (home) => home.at('my hub')],
+  ['a hub folder outside the home', (home) => home.folder("Zoë's hub")],
+])('two homes that share their config, with %s, never fight over it', (_, hubFolder) => {
+  const [first, second] = [useHome({ [STATE]: {} }), useHome()];
+  if (hubFolder(second)) second.env.HARNESS_HUB_HOME = hubFolder(second);
+  addEveryHarness(first);
+  for (const id of IDS) first.connectors.connect(id);
+  for (const name of readdirSync(first.home).filter((each) => each !== '.harness-hub')) {
+    symlinkSync(first.at(name), second.at(name));
+  }
+  for (const id of IDS) second.connectors.connect(id);
+
+  for (const { connectors } of [first, second]) {
+    expect(connectors.statuses().flatMap(({ drift }) => drift)).toEqual([]);
+    expect(IDS.flatMap((id) => connectors.connect(id).changes.map(({ path }) => path))).toEqual([]);
+    expect(settled(connectors)).toEqual(IDS);
+  }
+});
+
+test("a hub folder that was moved takes its entries along, since they are no other home's", () => {
+  const home = useHome({ [SETTINGS]: {} });
+  home.connectors.connect('claude-code');
+  renameSync(home.paths.root, home.at('moved'));
+  home.env.HARNESS_HUB_HOME = home.at('moved');
+  home.connectors.connect('claude-code');
+  expect(home.read(SETTINGS) + home.read(STATE)).not.toContain('.harness-hub');
+  expect(home.read('.claude/skills/search-and-store-project-memory/SKILL.md')).toContain('memory_search');
+});
