@@ -14,6 +14,8 @@ export interface HookPoint {
   readonly can: readonly Ability[];
   /** How long the harness is told to wait for the hook. Long only where the hub may wait for a person or a peer. */
   readonly timeoutSeconds: number;
+  /** Whether the harness has yet to write a file that `read` needs. The hub then waits a moment. */
+  isEarly?(payload: Payload): boolean;
   /** Undefined for a firing that means nothing to us, and a list for one that reports several things. */
   read(payload: Payload): Happening | readonly Happening[] | undefined;
   /** The JSON to print, or undefined to print nothing. Given the empty outcome, this is the neutral reply. */

@@ -45,6 +45,10 @@ interface Wiring {
   readonly movedBy?: readonly string[];
   /** Its config folder. The harness counts as detected when that exists. */
   root(host: Host): string;
+  /** Where connecting another harness makes the same root: whether this one is really there. */
+  isInstalled?(site: Site): boolean;
+  /** The harness whose entries it shares. Its site then has that one's hooks and server. */
+  readonly launchesOf?: Harness;
   parts(site: Site): Part[];
   /** What `--project` writes, where the harness reads a project's config. The site's root is then the project. */
   projectParts?(site: Site): Part[];

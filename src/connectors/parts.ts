@@ -73,7 +73,7 @@ interface HookLayout {
 }
 
 /** The tools that only read or store a note. No other may ever be allowed for the user. */
-const HARMLESS_TOOLS = ['memory_search', 'memory_get', 'memory_store'];
+export const HARMLESS_TOOLS = ['memory_search', 'memory_get', 'memory_store'];
 
 /** A hook for each of the dialect's events. */
 export function hooks(site: Site, file: ConfigFile, layout: HookLayout): Hooks {
@@ -87,6 +87,11 @@ export function hooks(site: Site, file: ConfigFile, layout: HookLayout): Hooks {
     byEvent: Object.fromEntries(items),
     runs: first && formIn(handler(first), first, site),
   };
+}
+
+/** The handler for a harness that on Windows picks a shell by what is installed, unless it is told which. */
+export function namingItsShell(site: Site): (launch: HookLaunch) => JsonObject {
+  return (launch) => ({ ...commandHandler(launch), ...(site.platform === 'win32' && { shell: 'powershell' }) });
 }
 
 export function server(

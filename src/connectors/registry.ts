@@ -3,17 +3,28 @@ import { antigravity } from './harnesses/antigravity';
 import { augment } from './harnesses/augment';
 import { claudeCode } from './harnesses/claude-code';
 import { claudeDesktop } from './harnesses/claude-desktop';
+import { codebuddy } from './harnesses/codebuddy';
 import { codex } from './harnesses/codex';
+import { continueDev } from './harnesses/continue';
+import { copilot } from './harnesses/copilot';
 import { cursor } from './harnesses/cursor';
+import { gemini } from './harnesses/gemini';
 import { grok } from './harnesses/grok';
 import { hermes } from './harnesses/hermes';
 import { muse } from './harnesses/muse';
+import { qwen } from './harnesses/qwen';
 import { trae } from './harnesses/trae';
+import { vscode } from './harnesses/vscode';
 import { windsurf } from './harnesses/windsurf';
 
 export const HARNESSES: readonly Harness[] = [
   claudeCode,
   codex,
+  copilot,
+  codebuddy,
+  gemini,
+  qwen,
+  continueDev,
   cursor,
   windsurf,
   antigravity,
@@ -23,6 +34,8 @@ export const HARNESSES: readonly Harness[] = [
   muse,
   augment,
   claudeDesktop,
+  // Last, since its payloads have the least to know them by.
+  vscode,
 ];
 
 export function findHarness(id: string): Harness | undefined {

@@ -50,7 +50,8 @@ export function allSitesOf(draft: Draft, harness: Harness): Site[] {
 
 /** What is written there may be committed, so it is worded alike on every platform. */
 export function projectSite(draft: Draft, harness: Harness, root: string, isLocal: boolean): Site {
-  const hooks = portableHookLaunches(harness.id, harness.dialect);
+  const { id, dialect } = harness.wiring.launchesOf ?? harness;
+  const hooks = portableHookLaunches(id, dialect);
   return { ...siteAt(draft, harness, {}, root), platform: 'linux', scope: isLocal ? 'local' : 'project', hooks };
 }
 
@@ -79,14 +80,15 @@ function siteAt(draft: Draft, harness: Harness, moved: Moved, project?: string):
   };
   const root = project ?? harness.wiring.root(host);
   const hub = hubPaths(machine);
+  const { id, dialect } = harness.wiring.launchesOf ?? harness;
   return {
     ...host,
     root,
     hub,
     skills: skillsIn(disk, hub.skills),
     scope: 'user',
-    hooks: hookLaunches(machine, harness.id, harness.dialect),
-    server: serverLaunch(machine, harness.id),
+    hooks: hookLaunches(machine, id, dialect),
+    server: serverLaunch(machine, id),
     inRoot: (...names) => join(root, ...names),
     inRealRoot: (...names) => join(disk.resolve(root), ...names),
     read: (file, ...keys) => valueAt(draft.document(file).data, keys),

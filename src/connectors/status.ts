@@ -36,6 +36,7 @@ function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
   if (!site.exists(site.root)) return { state: 'absent', ...NOTHING };
   const wanted = harness.wiring.parts(site);
   const written = connectionAt(draft, harness, site)?.parts;
+  if (!written && harness.wiring.isInstalled?.(site) === false) return { state: 'absent', ...NOTHING };
   for (const part of wanted.filter(isInConfig)) checkShape(draft.document(part.file), part);
 
   // Entries may be there with no record, as when the config came from another machine. Shared ones prove nothing.

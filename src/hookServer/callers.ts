@@ -52,7 +52,7 @@ export class Callers {
   private hookFor(caller: McpCaller, session?: string, callId?: string): Origin | undefined {
     const matches = this.announced.filter(({ call, at, ...from }) => {
       if (session && from.session !== session) return false;
-      const isSameHarness = from.harness === caller.harness;
+      const isSameHarness = (findHarness(from.harness)?.wiring.launchesOf?.id ?? from.harness) === caller.harness;
       const hasSameId = Boolean(callId) && call.callId === callId;
       const isSameCall =
         performance.now() - at < FRESH_MS && call.tool === caller.tool && isDeepStrictEqual(call.input, caller.input);

@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { parse as parseDamagedJson } from 'jsonc-parser';
 import { objectOf, type Payload } from '../connectors/dialect';
 import { realCaller } from '../connectors/realCaller';
@@ -14,6 +15,8 @@ export interface Hook {
   readonly source: HookSource;
   /** Mostly one. None when the firing means nothing to us. */
   readonly events: readonly HubEvent[];
+  /** Reading it again shortly may give more. */
+  readonly isEarly: boolean;
   /** The few variables that the launcher forwards. */
   readonly env: Environment;
   /** What to print, with whatever the harness cannot do at this point left out. */
@@ -30,6 +33,17 @@ export interface HookSource {
 
 const MAX_ID_LENGTH = 200;
 
+const SETTLING = { attempts: 40, pauseMs: 25 };
+
+/** Reads a hook once the harness has written all that belongs to it, or has had a second to. */
+export async function readSettledHook(request: Request): Promise<Hook> {
+  for (let attempt = 1; ; attempt++) {
+    const hook = readHook(request);
+    if (!hook.isEarly || attempt === SETTLING.attempts) return hook;
+    await pause(SETTLING.pauseMs);
+  }
+}
+
 export function readHook({ header, body }: Request): Hook {
   const env = forwardedVariables(header);
   const payload = parsePayload(body, header.cut === '1');
@@ -39,11 +53,14 @@ export function readHook({ header, body }: Request): Hook {
   const { session, subagent, cwd: claimedCwd } = dialect.origin(payload, env);
   const cwd = claimedCwd || header.cwd || '';
   const isUsable = session && isAbsolute(cwd) && !cwd.includes('\0');
+  // Asked first, so that the file cannot arrive between the reading and the asking.
+  const isEarly = Boolean(isUsable && point?.isEarly?.(payload));
   const happenings = [(isUsable && point?.read(payload)) || []].flat();
   const can = point?.can ?? [];
   return {
     harness: harness.id,
     source: { label, isBorrowed, isProject: header.flags?.split(' ').includes(PROJECT_FLAG) ?? false },
+    isEarly,
     env,
     events: happenings.map((happening, index) => ({
       id: `${header.id}/${index}`,

@@ -10,7 +10,7 @@ import { Memory, type Visitor } from '../memory/memory';
 import type { Caller, Method, Params, Result } from './api';
 import { Callers } from './callers';
 import { Copies } from './copies';
-import { readHook } from './hookRequest';
+import { readSettledHook } from './hookRequest';
 import type { Request } from './wire';
 
 type FeatureMethod = Exclude<Method, 'status' | 'stop' | 'outlive'>;
@@ -47,9 +47,9 @@ export class Hub {
   }
 
   /** Throws when the event could not be stored, which makes the launcher spool it. */
-  answerHook(request: Request): string {
+  async answerHook(request: Request): Promise<string> {
     if (request.header['env.HARNESS_HUB_PROBE'] === '1') return 'harness-hub ok';
-    const { harness, source, events, env, reply } = readHook(request);
+    const { harness, source, events, env, reply } = await readSettledHook(request);
     this.markSeen(harness);
     let outcome: Outcome = {};
     for (const event of events) {

@@ -37,7 +37,7 @@ export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): 
     }
     if (version !== me.version && compareVersions(version, me.version) > 0) return { kind: 'outdated', text: '' };
     lastRequestAt = performance.now();
-    if (method === undefined) return { kind: 'ok', text: hub.answerHook(request) };
+    if (method === undefined) return { kind: 'ok', text: await hub.answerHook(request) };
     wait(LONGEST_CALL_SECONDS);
     return { kind: 'ok', text: JSON.stringify(await hub.answerCall(method, request)) };
   };

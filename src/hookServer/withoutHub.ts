@@ -5,12 +5,12 @@ import { SettingsFile } from '../core/settingsFile';
 import { recordOf } from '../memory/capture';
 import { spool } from '../memory/spool';
 import { Copies } from './copies';
-import { readHook } from './hookRequest';
+import { readSettledHook } from './hookRequest';
 import type { Request } from './wire';
 
 /** Answers a hook in its own process when no hub will: keeps the record for later, and recalls nothing. */
-export function answerWithoutHub(machine: Machine, request: Request): string {
-  const { source, events, env, reply } = readHook(request);
+export async function answerWithoutHub(machine: Machine, request: Request): Promise<string> {
+  const { source, events, env, reply } = await readSettledHook(request);
   const copies = new Copies(machine);
   for (const event of events) {
     if (env.HARNESS_HUB_PROBE === '1' || !copies.counts(source, event)) continue;

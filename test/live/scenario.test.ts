@@ -1,4 +1,5 @@
 // What every real harness must do. Some take minutes to start, so each of the three sessions proves many things.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
@@ -30,7 +31,7 @@ describe.for(chosen)('$id', (driver) => {
     expect(await rig.statusOf(driver)).toMatchObject({ state: 'connected', lastEvent: null });
 
     const { firstRequest, requests, toolResults } = await rig.converse(driver, PROMPT, [
-      driver.shellCall('echo crates=$((6*7))'),
+      driver.shellCall('printf crates=%d 0x2a'),
       driver.mcpCall('memory_store', { text: NEW_NOTE }),
       driver.mcpCall('memory_search', { query: 'invoice rounding' }),
       ANSWER,
@@ -51,7 +52,7 @@ describe.for(chosen)('$id', (driver) => {
         .soft(own)
         .toMatchObject([
           { harness: driver.id, kind: 'prompt', text: PROMPT },
-          { harness: driver.id, kind: 'tool', text: expect.stringMatching(/echo crates=.*crates=42/s) },
+          { harness: driver.id, kind: 'tool', text: expect.stringMatching(/printf crates=.*crates=42/s) },
           note,
           { harness: driver.id, kind: 'answer', text: ANSWER },
         ]);
@@ -63,9 +64,12 @@ describe.for(chosen)('$id', (driver) => {
     expect.soft(await rig.statusOf(driver)).toMatchObject({ state: 'connected', drift: [], lastEvent });
 
     await rig.hub('uninstall');
-    const after = await rig.converse(driver, 'Where are crates counted?', [driver.shellCall('echo $((7*8))'), 'Here.']);
+    const after = await rig.converse(driver, 'Where are crates counted?', [
+      driver.shellCall('printf boxes=%d 0x38'),
+      'Here.',
+    ]);
 
-    expect(after.toolResults[0]).toContain('56');
+    expect(after.toolResults[0]).toContain('boxes=56');
     const traces = [RECALL_TAG, OLD_NOTE, SKILL.name, 'memory_store'];
     expect(traces.filter((trace) => after.firstRequest.includes(trace))).toEqual([]);
     expect(await rig.sandbox.records()).toEqual(records);
@@ -81,11 +85,11 @@ describe.for(chosen)('$id', (driver) => {
       Object.assign({}, ...trials.filter(({ point }) => point === name).map((trial) => trial.outcome(event))),
     );
     onTestFinished(hub.close);
-    const errand = rig.script(ERRAND, ['None are loose.']);
+    const errand = rig.script(ERRAND, [driver.shellCall('echo pallets'), 'None are loose.']);
 
     const { requests, toolResults } = await rig.run(driver, PROMPT, [
       ...(driver.refusal ? [driver.mcpCall('memory_forget', { ids: ['0123456789ab'] })] : []),
-      driver.shellCall('echo ready'),
+      driver.shellCall('touch unhindered'),
       ...(driver.failingCall ? [driver.failingCall] : []),
       ...trials.flatMap(({ step }) => step ?? []),
       ...(driver.subagentSteps?.(ERRAND) ?? []),
@@ -93,6 +97,8 @@ describe.for(chosen)('$id', (driver) => {
     ]);
 
     const modelText = [...requests, ...errand].map(({ text }) => text).join('\n');
+    // Otherwise a file that is not made would prove nothing.
+    expect(existsSync(join(rig.sandbox.project, 'unhindered')), toolResults.join('\n')).toBe(true);
     for (const trial of trials) trial.check(modelText);
     if (driver.refusal) expect.soft(toolResults[0]).toMatch(driver.refusal);
     if (driver.subagentSteps) expect.soft(errand.length, toolResults.at(-1)).toBeGreaterThan(0);

@@ -1,6 +1,6 @@
 import { VERSION } from '../../src/core/product';
 import { claimEndpoint } from '../../src/hookServer/endpoint';
-import { readHook } from '../../src/hookServer/hookRequest';
+import { readSettledHook } from '../../src/hookServer/hookRequest';
 import { listen } from '../../src/hookServer/listener';
 
 /**
@@ -14,7 +14,7 @@ export async function scriptedHub(sandbox, script) {
     if (method === 'status')
       return { kind: 'ok', text: JSON.stringify({ pid: process.pid, host: 'editor', version: VERSION }) };
     if (method) return { kind: 'error', text: `The scripted hub does not answer ${method}.` };
-    const hook = readHook(request);
+    const hook = await readSettledHook(request);
     let outcome = {};
     for (const event of hook.events) {
       events.push(event);

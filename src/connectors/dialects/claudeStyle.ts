@@ -19,6 +19,8 @@ export interface ClaudeStyle {
   adapt?(payload: Payload, env: Environment): Payload;
   /** Amends what an event means. It gets the adapted payload, and what that would mean in Claude Code. */
   readonly amend?: ByEvent<(payload: Payload, usual: Happening) => ReturnType<HookPoint['read']>>;
+  /** Gets the adapted payload. */
+  readonly isEarly?: ByEvent<HookPoint['isEarly']>;
   /** Whether a call that reached PostToolUse succeeded. By default it did. */
   status?(tool: ToolCall, response: unknown): ToolResult['status'];
   /** The parts of a reply that this harness words otherwise. */
@@ -37,6 +39,7 @@ export function claudeStyle(style: ClaudeStyle): Dialect {
   const pointOf = (event: ClaudeEvent, name: string, can: readonly Ability[]): HookPoint => ({
     can,
     timeoutSeconds: style.timeoutSeconds?.[event] ?? LONG_WAITS[event] ?? TIMEOUT_SECONDS.quick,
+    isEarly: (native) => style.isEarly?.[event]?.(adapted(native)) ?? false,
     read: (native) => {
       const payload = adapted(native);
       const usual = READERS[event](payload, style);

@@ -46,6 +46,21 @@ export function mcpProxy(server: Field, tool: Field): ActionReader {
   return (input) => ({ kind: 'mcp', server: textOf(argument(input, server)), tool: textOf(argument(input, tool)) });
 }
 
+/** Claude Code's, which others have taken over. */
+export const CLAUDE_TOOLS: ToolTable = {
+  Bash: shell('command'),
+  PowerShell: shell('command'),
+  Read: read('file_path'),
+  Write: write('file_path'),
+  Edit: write('file_path'),
+  MultiEdit: write('file_path'),
+  NotebookEdit: write('notebook_path'),
+  Grep: search('pattern', 'path'),
+  Glob: search('pattern', 'path'),
+  WebFetch: web('url'),
+  WebSearch: web('query'),
+};
+
 const MCP_NAME = /^mcp__(?<server>.+?)__(?<tool>.+)$/;
 
 /** Where `mcpName` finds no server, our own tools are known by their names. */

@@ -21,6 +21,11 @@ export const CLAUDE_WORDING: Wording = {
   hold: (reason) => ({ decision: 'block', reason }),
 };
 
+/** For a harness that submits a held stop's text as a prompt. By Claude Code's heading we know it when it comes back. */
+export function holdAsFeedback(text: string): Payload {
+  return { decision: 'block', reason: `Stop hook feedback:\n${text}` };
+}
+
 export function specific(hookEventName: string, fields: Payload): Payload {
   return { hookSpecificOutput: { hookEventName, ...fields } };
 }

@@ -1,10 +1,11 @@
 import { textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_TOOLS } from '../dialects/tools';
 import type { Harness } from '../harness';
-import { allowRules, type ConfigFile, hooks, server, skill } from '../parts';
+import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } from '../parts';
 import { CLAUDE_SERVER_SHAPE } from '../servers';
 import type { Site } from '../site';
+import { allHooksSwitch } from '../switches';
 
 export const claudeCode: Harness = {
   id: 'claude-code',
@@ -27,19 +28,7 @@ export const claudeCode: Harness = {
       Notification: [],
       SessionEnd: [],
     },
-    tools: {
-      Bash: shell('command'),
-      PowerShell: shell('command'),
-      Read: read('file_path'),
-      Write: write('file_path'),
-      Edit: write('file_path'),
-      MultiEdit: write('file_path'),
-      NotebookEdit: write('notebook_path'),
-      Grep: search('pattern', 'path'),
-      Glob: search('pattern', 'path'),
-      WebFetch: web('url'),
-      WebSearch: web('query'),
-    },
+    tools: CLAUDE_TOOLS,
   }),
   variables: ['CLAUDE_CODE_SESSION_ID'],
   // A harness that is started from Claude Code's shell inherits the variable, but has a session of its own.
@@ -54,13 +43,7 @@ export const claudeCode: Harness = {
     parts: (site) => [
       hooks(site, settings(site), {
         grouped: true,
-        // On Windows it would pick Git Bash or PowerShell by what is installed, and no command suits both.
-        handler: ({ command, seconds }) => ({
-          type: 'command',
-          command,
-          timeout: seconds,
-          ...(site.platform === 'win32' && { shell: 'powershell' }),
-        }),
+        handler: namingItsShell(site),
       }),
       ...allowRules(settings(site), ['permissions', 'allow'], (tool) => `mcp__hub__${tool}`),
       server(state(site), ['mcpServers'], { type: 'stdio', ...site.server }),
@@ -75,10 +58,7 @@ export const claudeCode: Harness = {
     projectServers: (site) => [
       { file: { path: site.inRoot('.mcp.json'), format: 'json' }, at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE },
     ],
-    review: (site) =>
-      site.read(settings(site), 'disableAllHooks') === true
-        ? { switchedOff: `"disableAllHooks" in ${settings(site).path} turns every hook off. Remove it.` }
-        : {},
+    review: (site) => allHooksSwitch(site, settings(site)),
   },
   instructions: {
     readsAgentsFile: 'as-fallback',

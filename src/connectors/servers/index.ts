@@ -44,6 +44,9 @@ export const CLAUDE_SERVER_SHAPE: ServerShape = {
   defaults: true,
 };
 
+/** Gemini CLI's, which Qwen Code follows. */
+export const GEMINI_SERVER_SHAPE: ServerShape = { http: { urlKey: 'httpUrl' }, sse: {}, reference: '${NAME}' };
+
 export interface RemoteShape {
   /** The keys that every such server has. */
   readonly fixed?: JsonObject;

@@ -1,0 +1,82 @@
+import type { ToolCall, ToolResult } from '../../core/events';
+import { type Dialect, objectOf, type Payload, textOf } from '../dialect';
+import { claudeStyle } from './claudeStyle';
+import { isTranscriptBehind, stopWithAnswer } from './copilotFamily';
+import { patch, read, search, shell, type ToolTable, web, write } from './tools';
+import { holdAsFeedback, type Wording } from './wording';
+
+/** Copilot's hooks, by Claude Code's event names. It reads the payloads of both spellings. */
+export function copilotEngine(wording: Partial<Wording>): Dialect {
+  return claudeStyle({
+    // permissionRequest fires even for a call that needs no permission, so it is left out.
+    events: {
+      SessionStart: ['inject'],
+      UserPromptSubmit: ['inject'],
+      PreToolUse: ['inject', 'deny', 'ask', 'rewrite'],
+      PostToolUse: ['inject'],
+      PostToolUseFailure: ['inject'],
+      Stop: ['hold'],
+      StopFailure: [],
+      SubagentStart: ['inject'],
+      SubagentStop: [],
+      PreCompact: [],
+      Notification: [],
+      SessionEnd: [],
+    },
+    tools: TOOLS,
+    mcpName: /^(?<server>.+)-(?<tool>.+)$/,
+    adapt,
+    amend: {
+      // A subagent fires this as well as subagentStop.
+      Stop: (payload) => (payload.agent_id ? undefined : stopWithAnswer(payload)),
+      StopFailure: ({ error, recoverable }) =>
+        recoverable ? undefined : { kind: 'failure', message: textOf(objectOf(error).message) },
+    },
+    isEarly: { Stop: isTranscriptBehind },
+    status,
+    wording: { inject: (additionalContext) => ({ additionalContext }), hold: holdAsFeedback, ...wording },
+  });
+}
+
+/** Under Claude Code's event names the tools have its names too, but keep their own arguments. */
+const TOOLS: ToolTable = {
+  bash: shell('command'),
+  powershell: shell('command'),
+  view: read('path'),
+  create: write('path'),
+  edit: write('path'),
+  apply_patch: patch('patch'),
+  grep: search('pattern', 'paths'),
+  rg: search('pattern', 'paths'),
+  glob: search('pattern', 'paths'),
+  web_fetch: web('url'),
+  Bash: shell('command'),
+  Read: read('path'),
+  Write: write('path'),
+  Edit: (input) => ('patch' in input ? patch('patch') : write('path'))(input),
+  Grep: search('pattern', 'paths'),
+  Glob: search('pattern', 'paths'),
+  WebFetch: web('url'),
+};
+
+function adapt(payload: Payload): Payload {
+  const input = payload.toolArgs ?? payload.tool_input;
+  const result = objectOf(payload.toolResult ?? payload.tool_result);
+  return {
+    // A subagent has a session id of its own.
+    session_id: payload.parentAgentId ?? payload.parent_agent_id ?? payload.sessionId ?? payload.session_id,
+    agent_id: payload.agentId ?? payload.agent_id,
+    transcript_path: payload.transcriptPath ?? payload.transcript_path,
+    tool_name: payload.toolName ?? payload.tool_name,
+    tool_input: typeof input === 'string' ? { patch: input } : input,
+    tool_response: result.textResultForLlm ?? result.text_result_for_llm,
+  };
+}
+
+/** A command's exit code is only in its text, and is not there while it still runs. */
+function status(tool: ToolCall, response: unknown): ToolResult['status'] {
+  if (tool.kind !== 'shell') return 'ok';
+  const code = /exit code (-?\d+)>\s*$/.exec(textOf(response).slice(-200))?.[1];
+  if (code === undefined) return 'unknown';
+  return code === '0' ? 'ok' : 'failed';
+}

@@ -1,0 +1,85 @@
+import { pathsOf } from '../../core/machine';
+import { copilotEngine } from '../dialects/copilotEngine';
+import { underCopilotNames } from '../dialects/copilotFamily';
+import type { Harness, Review } from '../harness';
+import { type ConfigFile, hooks, type Part, server, skill } from '../parts';
+import { CLAUDE_SERVER_SHAPE, type ServerList } from '../servers';
+import type { Host, Site } from '../site';
+import { allHooksSwitch } from '../switches';
+
+export const copilot: Harness = {
+  id: 'copilot',
+  name: 'Copilot CLI',
+  proof: 'live',
+  program: 'copilot',
+  dialect: underCopilotNames(
+    copilotEngine({
+      deny: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+      ask: (reason) => ({ permissionDecision: 'ask', permissionDecisionReason: reason }),
+      rewrite: (modifiedArgs) => ({ modifiedArgs }),
+    }),
+  ),
+  variables: ['COPILOT_PROJECT_DIR'],
+  isCaller: (payload, env) => Boolean(env.COPILOT_PROJECT_DIR) && 'timestamp' in payload,
+  // It runs a project's Claude Code hooks, and there takes a verdict on a tool in Claude Code's words.
+  borrows: [{ from: 'claude-code', dialect: copilotEngine({}) }],
+  limits: [
+    'It asks before storing a note, as it has no allow list for every folder.',
+    'It shares its hooks with VS Code, so they run in both until both are uninstalled.',
+  ],
+  // VS Code starts the same server entry, and not always in the project.
+  mcpCaller: { serverRunsInProject: false },
+  wiring: {
+    movedBy: ['COPILOT_HOME'],
+    root,
+    isInstalled: (site) =>
+      !site.exists(inCopilot(site, 'hooks', HOOK_FILE)) || OWN_FILES.some((name) => site.exists(site.inRoot(name))),
+    parts: (site) => [
+      hooksIn(site, inCopilot(site, 'hooks', HOOK_FILE)),
+      server(mcpConfig(site), ['mcpServers'], { ...site.server, tools: ['*'] }, { adjustable: ['type'] }),
+      ...skill(site, site.inHome('.agents', 'skills')),
+    ],
+    projectParts: (site) => [hooksIn(site, site.inRoot('.github', 'hooks', HOOK_FILE))],
+    servers,
+    projectServers: (site) => [
+      { file: { path: site.inRoot('.mcp.json'), format: 'json' }, at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE },
+    ],
+    review,
+  },
+};
+
+const HOOK_FILE = 'harness-hub.json';
+/** Connecting VS Code makes the same root, but none of these. */
+const OWN_FILES = ['config.json', 'settings.json', 'session-state', 'logs'];
+
+function root(host: Host): string {
+  return host.moved.COPILOT_HOME ?? host.inHome('.copilot');
+}
+
+/** Not `site.inRoot`, since the site may be VS Code's. */
+function inCopilot(site: Site, ...names: string[]): string {
+  return pathsOf(site).join(root(site), ...names);
+}
+
+function hooksIn(site: Site, path: string): Part {
+  return hooks(
+    site,
+    { path, format: 'json', required: { version: 1 } },
+    {
+      grouped: false,
+      handler: ({ posix, powershell, seconds }) => ({ type: 'command', bash: posix, powershell, timeoutSec: seconds }),
+    },
+  );
+}
+
+function mcpConfig(site: Site): ConfigFile {
+  return { path: inCopilot(site, 'mcp-config.json'), format: 'jsonc' };
+}
+
+function servers(site: Site): ServerList[] {
+  return [{ file: mcpConfig(site), at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE }];
+}
+
+function review(site: Site): Review {
+  return allHooksSwitch(site, { path: site.inRoot('settings.json'), format: 'jsonc' });
+}

@@ -1,0 +1,139 @@
+import type { Happening } from '../../core/events';
+import { pathsOf } from '../../core/machine';
+import { MCP_SERVER_NAME, OWNER_MARK } from '../../core/product';
+import { objectOf, type Payload, textOf } from '../dialect';
+import { claudeStyle } from '../dialects/claudeStyle';
+import { read, search, shell, web, write } from '../dialects/tools';
+import { lastRow } from '../dialects/transcript';
+import { holdAsFeedback, specific } from '../dialects/wording';
+import type { Harness, Review } from '../harness';
+import { type ConfigFile, HARMLESS_TOOLS, hooks, type Part, server, skill } from '../parts';
+import { GEMINI_SERVER_SHAPE, type ServerList } from '../servers';
+import type { Host, Site } from '../site';
+
+export const gemini: Harness = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  proof: 'live',
+  program: 'gemini',
+  dialect: claudeStyle({
+    // PreCompress is left out: it fires before every model request, with a compaction or without.
+    events: {
+      SessionStart: ['inject'],
+      UserPromptSubmit: ['inject'],
+      // With no terminal "ask" hangs for good, and a hook cannot tell whether there is one.
+      PreToolUse: ['deny', 'rewrite'],
+      PostToolUse: ['inject'],
+      Stop: ['hold'],
+      Notification: [],
+      SessionEnd: [],
+    },
+    names: { UserPromptSubmit: 'BeforeAgent', PreToolUse: 'BeforeTool', PostToolUse: 'AfterTool', Stop: 'AfterAgent' },
+    tools: {
+      run_shell_command: shell('command'),
+      read_file: read('file_path'),
+      read_many_files: read('include'),
+      list_directory: read('dir_path'),
+      write_file: write('file_path'),
+      replace: write('file_path'),
+      grep_search: search('pattern', 'dir_path'),
+      glob: search('pattern', 'dir_path'),
+      web_fetch: web(['url', 'prompt']),
+      google_web_search: web('query'),
+    },
+    adapt: ({ prompt, prompt_response, tool_response }) => ({
+      // With no terminal, what the session's start injected comes back in front of the prompt.
+      prompt: textOf(prompt).replace(/^<hook_context>.*?<\/hook_context>\s*/s, ''),
+      last_assistant_message: prompt_response,
+      tool_response: { ...objectOf(tool_response), output: objectOf(tool_response).llmContent },
+    }),
+    amend: { PreToolUse: withMcpContext, PostToolUse: withMcpContext, Stop: withLatestAnswer },
+    status(tool, response) {
+      const { error, output } = objectOf(response);
+      const exitedBadly = tool.kind === 'shell' && /^Exit Code: -?[1-9]/m.test(textOf(output).slice(-200));
+      return error || exitedBadly ? 'failed' : 'ok';
+    },
+    wording: {
+      deny: (reason) => ({ decision: 'deny', reason }),
+      rewrite: (input, event) => specific(event, { tool_input: input }),
+      hold: holdAsFeedback,
+    },
+  }),
+  limits: [
+    'In a folder that you have not trusted it runs no hooks and no MCP servers.',
+    "A subagent's tool calls cannot be told from the session's own.",
+    'Text injected after a failed tool is lost.',
+  ],
+  mcpCaller: { serverRunsInProject: true },
+  wiring: {
+    movedBy: ['GEMINI_CLI_HOME'],
+    root: (host) => inItsHome(host, '.gemini'),
+    parts: (site) => [
+      hooksIn(site, settings(site)),
+      { kind: 'file', path: site.inRoot('policies', 'harness-hub.toml'), text: POLICY },
+      server(settings(site), ['mcpServers'], site.server, { allows: HARMLESS_TOOLS }),
+      ...skill(site, inItsHome(site, '.agents', 'skills')),
+    ],
+    projectParts: (site) => [hooksIn(site, settings(site, '.gemini'))],
+    servers: (site) => [serversIn(settings(site))],
+    projectServers: (site) => [serversIn(settings(site, '.gemini'))],
+    review,
+  },
+  instructions: { readsAgentsFile: 'never', files: ['GEMINI.md'], imports: true },
+};
+
+const HOOK_NAME = 'harness-hub';
+
+/** `tools.allowed` draws a warning at every start. With the lowest priority, any rule of the user's wins. */
+const POLICY = [
+  `# ${OWNER_MARK}: generated, so edits are lost.\n`,
+  ...HARMLESS_TOOLS.map(
+    (tool) => `[[rule]]\nmcpName = "${MCP_SERVER_NAME}"\ntoolName = "${tool}"\ndecision = "allow"\npriority = 0\n`,
+  ),
+].join('\n');
+
+/** A tool's name does not show where the server's name ends. */
+function withMcpContext({ mcp_context }: Payload, usual: Happening): Happening {
+  if (!mcp_context || !('tool' in usual)) return usual;
+  const { server_name, tool_name } = objectOf(mcp_context);
+  return { ...usual, tool: { ...usual.tool, kind: 'mcp', server: textOf(server_name), tool: textOf(tool_name) } };
+}
+
+/** After a held stop, the payload's answer also holds the earlier ones, which are stored already. */
+function withLatestAnswer(payload: Payload, usual: Happening): Happening {
+  if (usual.kind !== 'stop' || !usual.held) return usual;
+  const latest = textOf(lastRow(payload.transcript_path, ({ type }) => type === 'gemini')?.content).trim();
+  return latest && usual.answer?.trimEnd().endsWith(latest) ? { ...usual, answer: latest } : usual;
+}
+
+/** GEMINI_CLI_HOME stands in for the whole home folder. */
+function inItsHome(host: Host, ...names: string[]): string {
+  return pathsOf(host).join(host.moved.GEMINI_CLI_HOME ?? host.home, ...names);
+}
+
+function settings(site: Site, ...folder: string[]): ConfigFile {
+  return { path: site.inRoot(...folder, 'settings.json'), format: 'jsonc' };
+}
+
+function hooksIn(site: Site, file: ConfigFile): Part {
+  return hooks(site, file, {
+    grouped: true,
+    // It shows the name while the hook runs, or else the whole command.
+    handler: ({ command, seconds }) => ({ name: HOOK_NAME, type: 'command', command, timeout: seconds * 1000 }),
+  });
+}
+
+function serversIn(file: ConfigFile): ServerList {
+  return { file, at: ['mcpServers'], shape: GEMINI_SERVER_SHAPE };
+}
+
+function review(site: Site): Review {
+  const file = settings(site);
+  const { enabled, disabled } = objectOf(site.read(file, 'hooksConfig'));
+  if (enabled === false) {
+    return { switchedOff: `"enabled": false under "hooksConfig" in ${file.path} turns every hook off. Remove it.` };
+  }
+  return [disabled].flat().includes(HOOK_NAME)
+    ? { switchedOff: `Our hooks are turned off in Gemini CLI. Run /hooks enable ${HOOK_NAME} in it.` }
+    : {};
+}

@@ -1,0 +1,80 @@
+import { objectOf } from '../dialect';
+import { claudeStyle } from '../dialects/claudeStyle';
+import { read, search, shell, web, write } from '../dialects/tools';
+import { holdAsFeedback } from '../dialects/wording';
+import type { Harness } from '../harness';
+import { allowRules, type ConfigFile, hooks, namingItsShell, type Part, server, skill } from '../parts';
+import { GEMINI_SERVER_SHAPE, type ServerList } from '../servers';
+import type { Site } from '../site';
+import { allHooksSwitch } from '../switches';
+
+export const qwen: Harness = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  proof: 'live',
+  program: 'qwen',
+  dialect: claudeStyle({
+    events: {
+      SessionStart: ['inject'],
+      UserPromptSubmit: ['inject'],
+      // Its manual also promises text and a rewrite here, but it drops both.
+      PreToolUse: ['deny', 'ask'],
+      PermissionRequest: [],
+      PostToolUse: ['inject'],
+      PostToolUseFailure: ['inject'],
+      Stop: ['hold'],
+      StopFailure: [],
+      SubagentStart: [],
+      SubagentStop: [],
+      PreCompact: [],
+      Notification: [],
+      SessionEnd: [],
+    },
+    tools: {
+      run_shell_command: shell('command'),
+      monitor: shell('command'),
+      read_file: read('file_path'),
+      list_directory: read('path'),
+      write_file: write('file_path'),
+      edit: write('file_path'),
+      notebook_edit: write('notebook_path'),
+      grep_search: search('pattern', 'path'),
+      glob: search('pattern', 'path'),
+      web_fetch: web('url'),
+      web_search: web('query'),
+    },
+    adapt: ({ tool_response }) => ({ tool_response: objectOf(tool_response).llmContent }),
+    // It also fires with no prompt after each batch of tools.
+    amend: { UserPromptSubmit: ({ prompt }, usual) => (prompt ? usual : { kind: 'before-model' }) },
+    wording: { hold: holdAsFeedback },
+  }),
+  limits: ['A tool call reaches the hub only after you have answered its permission dialog.'],
+  mcpCaller: { serverRunsInProject: true },
+  wiring: {
+    movedBy: ['QWEN_HOME'],
+    root: (host) => host.moved.QWEN_HOME ?? host.inHome('.qwen'),
+    parts: (site) => [
+      hooksIn(site, settings(site)),
+      ...allowRules(settings(site), ['permissions', 'allow'], (tool) => `mcp__hub__${tool}`),
+      // Otherwise the model has to search for the tools first.
+      server(settings(site), ['mcpServers'], { ...site.server, alwaysLoadTools: true }),
+      ...skill(site, site.inHome('.agents', 'skills')),
+    ],
+    projectParts: (site) => [hooksIn(site, settings(site, '.qwen'))],
+    servers: (site) => [serversIn(settings(site))],
+    projectServers: (site) => [serversIn(settings(site, '.qwen'))],
+    review: (site) => allHooksSwitch(site, settings(site)),
+  },
+};
+
+function settings(site: Site, ...folder: string[]): ConfigFile {
+  return { path: site.inRoot(...folder, 'settings.json'), format: 'jsonc' };
+}
+
+function hooksIn(site: Site, file: ConfigFile): Part {
+  return hooks(site, file, { grouped: true, handler: namingItsShell(site) });
+}
+
+function serversIn(file: ConfigFile): ServerList {
+  return { file, at: ['mcpServers'], shape: GEMINI_SERVER_SHAPE };
+}

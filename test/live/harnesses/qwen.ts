@@ -1,0 +1,32 @@
+import type { Driver } from '../driver';
+import { complaintsIn } from './complaints';
+
+export const qwen: Driver = {
+  id: 'qwen',
+  package: '@qwen-code/qwen-code',
+  version: '0.24.4',
+  program: '.bin/qwen',
+  node: 22,
+  configure(sandbox, modelUrl) {
+    const settings = {
+      security: { auth: { selectedType: 'openai' } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false },
+      memory: { enableManagedAutoMemory: false },
+    };
+    sandbox.write('.qwen/settings.json', JSON.stringify(settings, null, 2));
+    return { OPENAI_API_KEY: 'made-up', OPENAI_BASE_URL: `${modelUrl}/v1`, OPENAI_MODEL: 'scripted' };
+  },
+  promptArgs: (prompt) => ['-p', prompt, '--approval-mode', 'auto-edit', '--allowed-tools', 'run_shell_command,agent'],
+  warnings: async ({ stderr }) => complaintsIn(stderr),
+  shellCall: (command) => ({ name: 'run_shell_command', input: { command } }),
+  mcpCall: (tool, input) => ({ name: `mcp__hub__${tool}`, input }),
+  failingCall: { name: 'run_shell_command', input: { command: 'exit 3' } },
+  subagentSteps: (prompt) => [
+    {
+      name: 'agent',
+      input: { description: 'Help', prompt, subagent_type: 'general-purpose', run_in_background: false },
+    },
+  ],
+  refusal: /permission/i,
+};
