@@ -26,7 +26,6 @@ const MEANINGS = {
     errorOccurred: NOTHING,
   },
   codebuddy: {
-    SessionStart: { kind: 'session-start', can: [] },
     'UserPromptSubmit.held': { kind: 'prompt', text: '' },
     'PostToolUse.Bash.failed': ran('failed', 'No such file'),
     'PostToolUse.Read.failed': ran('failed', 'Error reading file'),

@@ -1,97 +1,42 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import type { Dialect } from '../../src/connectors/dialect';
-import type { Ability, HubEvent, Outcome } from '../../src/core/events';
+import { scriptedHub } from '../support/scriptedHub';
 import type { Driver } from './driver';
-import type { Step } from './model/wire';
+import { trialsOf } from './trials';
 
-/** How to find out whether a harness really does one thing at one of its events. */
-interface Trial {
-  /** What the model must do to bring the event about. */
-  readonly step?: Step;
-  /** The hub's answer to a firing of the event, if that firing is the trial's. */
-  outcome(event: HubEvent): Outcome | undefined;
-  /** Gets all that the model was sent. */
-  check(modelText: string): void;
-}
+const PROMPT = 'Check the warehouse.';
+const ERRAND = 'Look for loose pallets.';
 
-/** `mark` is a word that no other trial uses. It names the files that the trial's commands would make. */
-type TrialMaker = (mark: string, driver: Driver, project: string) => Trial;
-
-/** A trial for every ability that the dialect claims, at every event that claims it. */
-export function trialsOf(dialect: Dialect, driver: Driver, project: string) {
-  return Object.entries(dialect.points).flatMap(([point, { can }]) =>
-    can.map((ability) => ({ point, ...TRIALS[ability](`${ability}-at-${point}-mark`, driver, project) })),
+/** Runs one session of a connected harness, in which a scripted hub asks of it all that the dialect claims. */
+export async function expectClaimsToHold(rig, driver: Driver, dialect: Dialect) {
+  await rig.hub('stop');
+  const trials = trialsOf(dialect, driver, rig.sandbox.project);
+  const hub = await scriptedHub(rig.sandbox, (event, _wait, name) =>
+    Object.assign({}, ...trials.filter(({ point }) => point === name).map((trial) => trial.outcome(event))),
   );
-}
+  onTestFinished(hub.close);
+  const errand = rig.script(ERRAND, [driver.shellCall('echo pallets'), 'None are loose.']);
 
-const TRIALS: Record<Ability, TrialMaker> = {
-  inject: (mark) => ({
-    outcome: (event) => (isTrialCall(event) ? undefined : { inject: mark }),
-    check: (modelText) => expectRead(modelText, mark),
-  }),
-  deny: (mark, driver, project) => ({
-    step: driver.shellCall(`touch ${mark}`),
-    outcome: (event) => (runs(event, mark) ? { deny: `because-${mark}` } : undefined),
-    check(modelText) {
-      expectMade(project, mark, false);
-      expectRead(modelText, `because-${mark}`);
-    },
-  }),
-  // With no terminal there is nobody to say yes.
-  ask(mark, driver, project) {
-    let wasAsked = false;
-    return {
-      step: driver.shellCall(`touch ${mark}`),
-      outcome(event) {
-        if (!runs(event, mark)) return undefined;
-        wasAsked = true;
-        return { ask: `because-${mark}` };
-      },
-      check() {
-        expect.soft(wasAsked, `${mark} reached the hub`).toBe(true);
-        expectMade(project, mark, false);
-      },
-    };
-  },
-  rewrite: (mark, driver, project) => ({
-    step: driver.shellCall(`touch ${mark}`),
-    outcome: (event) =>
-      runs(event, mark) ? { rewrite: JSON.parse(JSON.stringify(event.tool.input).replace(mark, 'new-$&')) } : undefined,
-    check() {
-      expectMade(project, mark, false);
-      expectMade(project, `new-${mark}`, true);
-    },
-  }),
-  hold(mark) {
-    const stops = [];
-    return {
-      outcome(event) {
-        if (event.subagent || event.kind !== 'stop') return undefined;
-        return stops.push(event.held) === 1 ? { hold: mark } : undefined;
-      },
-      check(modelText) {
-        expectRead(modelText, mark);
-        expect.soft(stops, 'whether each stop says that it was held before').toEqual([false, true]);
-      },
-    };
-  },
-};
+  const { requests, toolResults } = await rig.run(driver, PROMPT, [
+    ...(driver.refusal ? [driver.mcpCall('memory_forget', { ids: ['0123456789ab'] })] : []),
+    driver.shellCall('touch unhindered'),
+    ...(driver.failingCall ? [driver.failingCall] : []),
+    ...trials.flatMap(({ step }) => step ?? []),
+    ...(driver.subagentSteps?.(ERRAND) ?? []),
+    'Done.',
+  ]);
 
-/** Text is injected elsewhere, so that it can neither hide nor help a decision. */
-function isTrialCall(event: HubEvent) {
-  return runs(event, '-mark');
-}
-
-function runs(event: HubEvent, word: string) {
-  return 'tool' in event && event.tool.kind === 'shell' && event.tool.command.includes(word);
-}
-
-function expectRead(modelText: string, word: string) {
-  expect.soft(modelText.includes(word), `the model read ${word}`).toBe(true);
-}
-
-function expectMade(project: string, file: string, isMade: boolean) {
-  expect.soft(existsSync(join(project, file)), `${file} was made`).toBe(isMade);
+  const modelText = [...requests, ...errand].map(({ text }) => text).join('\n');
+  // Otherwise a file that is not made would prove nothing.
+  expect(existsSync(join(rig.sandbox.project, 'unhindered')), toolResults.join('\n')).toBe(true);
+  for (const trial of trials) trial.check(modelText);
+  if (driver.refusal) expect.soft(toolResults[0]).toMatch(driver.refusal);
+  if (driver.subagentSteps) expect.soft(errand.length, toolResults.at(-1)).toBeGreaterThan(0);
+  // Neither a subagent's errand nor a held stop's text may pass for the user's words, or earn a recall.
+  const typed = hub.events.filter((event) => event.kind === 'prompt' && event.text && !event.subagent);
+  expect.soft(typed.map(({ text }) => text)).toEqual([PROMPT]);
+  const sessions = hub.events.filter((event) => !event.subagent).map(({ session }) => session);
+  expect.soft(new Set(sessions).size, 'sessions').toBe(1);
 }

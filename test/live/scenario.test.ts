@@ -1,11 +1,9 @@
 // What every real harness must do. Some take minutes to start, so each of the three sessions proves many things.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
 import { SKILL } from '../../src/connectors/skill';
-import { scriptedHub } from '../support/scriptedHub';
-import { trialsOf } from './claims';
+import { expectClaimsToHold } from './claims';
 import { drivers } from './harnesses';
 import { isChosen, RECALL_TAG, useRig } from './rig';
 
@@ -14,7 +12,6 @@ const ANSWER = 'There are 42.';
 const OLD_NOTE = 'Crates are counted at the north dock.';
 const NEW_NOTE = 'Invoices are rounded half to even, because the auditor requires it.';
 const INSTRUCTION = 'Weigh everything in kilograms.';
-const ERRAND = 'Look for loose pallets.';
 
 const chosen = drivers.filter(isChosen);
 if (chosen.length === 0) throw new Error('No harness is installed for this run. Use "npm run test:live".');
@@ -79,33 +76,6 @@ describe.for(chosen)('$id', (driver) => {
   test.runIf(dialect)('does all that its dialect claims, and cannot forget without asking its user', async () => {
     const rig = await useRig([driver]);
     await rig.connect();
-    await rig.hub('stop');
-    const trials = trialsOf(dialect, driver, rig.sandbox.project);
-    const hub = await scriptedHub(rig.sandbox, (event, _wait, name) =>
-      Object.assign({}, ...trials.filter(({ point }) => point === name).map((trial) => trial.outcome(event))),
-    );
-    onTestFinished(hub.close);
-    const errand = rig.script(ERRAND, [driver.shellCall('echo pallets'), 'None are loose.']);
-
-    const { requests, toolResults } = await rig.run(driver, PROMPT, [
-      ...(driver.refusal ? [driver.mcpCall('memory_forget', { ids: ['0123456789ab'] })] : []),
-      driver.shellCall('touch unhindered'),
-      ...(driver.failingCall ? [driver.failingCall] : []),
-      ...trials.flatMap(({ step }) => step ?? []),
-      ...(driver.subagentSteps?.(ERRAND) ?? []),
-      ANSWER,
-    ]);
-
-    const modelText = [...requests, ...errand].map(({ text }) => text).join('\n');
-    // Otherwise a file that is not made would prove nothing.
-    expect(existsSync(join(rig.sandbox.project, 'unhindered')), toolResults.join('\n')).toBe(true);
-    for (const trial of trials) trial.check(modelText);
-    if (driver.refusal) expect.soft(toolResults[0]).toMatch(driver.refusal);
-    if (driver.subagentSteps) expect.soft(errand.length, toolResults.at(-1)).toBeGreaterThan(0);
-    // Neither a subagent's errand nor a held stop's text may pass for the user's words, or earn a recall.
-    const typed = hub.events.filter((event) => event.kind === 'prompt' && event.text && !event.subagent);
-    expect.soft(typed.map(({ text }) => text)).toEqual([PROMPT]);
-    const sessions = hub.events.filter((event) => !event.subagent).map(({ session }) => session);
-    expect.soft(new Set(sessions).size, 'sessions').toBe(1);
+    await expectClaimsToHold(rig, driver, dialect);
   });
 });

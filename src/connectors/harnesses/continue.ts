@@ -8,7 +8,7 @@ export const continueDev: Harness = {
   name: 'Continue',
   proof: 'live',
   program: 'cn',
-  limits: ['It runs no hooks, so it reaches the memory only through its tools.'],
+  limits: ['Until it has a config.yaml, only its editor extension may get the tools.'],
   mcpCaller: { serverRunsInProject: true },
   wiring: {
     movedBy: ['CONTINUE_GLOBAL_DIR'],
@@ -37,6 +37,7 @@ function serverList(site: Site): ServerList {
     at: ['mcpServers'],
     listed: true,
     shape: {
+      cwd: true,
       http: { fixed: { type: 'streamable-http' }, headersAt },
       sse: { fixed: { type: 'sse' }, headersAt },
       reference: '${{ secrets.NAME }}',

@@ -3,7 +3,7 @@ import { claudeStyle } from '../dialects/claudeStyle';
 import { read, search, shell, web, write } from '../dialects/tools';
 import { holdAsFeedback } from '../dialects/wording';
 import type { Harness } from '../harness';
-import { allowRules, type ConfigFile, hooks, namingItsShell, type Part, server, skill } from '../parts';
+import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } from '../parts';
 import { GEMINI_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Site } from '../site';
 import { allHooksSwitch } from '../switches';
@@ -54,13 +54,19 @@ export const qwen: Harness = {
     movedBy: ['QWEN_HOME'],
     root: (host) => host.moved.QWEN_HOME ?? host.inHome('.qwen'),
     parts: (site) => [
-      hooksIn(site, settings(site)),
+      hooks(site, settings(site), { grouped: true, handler: namingItsShell(site) }),
       ...allowRules(settings(site), ['permissions', 'allow'], (tool) => `mcp__hub__${tool}`),
       // Otherwise the model has to search for the tools first.
       server(settings(site), ['mcpServers'], { ...site.server, alwaysLoadTools: true }),
       ...skill(site, site.inHome('.agents', 'skills')),
     ],
-    projectParts: (site) => [hooksIn(site, settings(site, '.qwen'))],
+    projectParts: (site) => [
+      hooks(site, settings(site, '.qwen'), {
+        grouped: true,
+        // A file for every platform cannot name a shell, and on Windows the default is cmd.
+        handler: ({ cmd, seconds }) => ({ type: 'command', command: cmd, timeout: seconds }),
+      }),
+    ],
     servers: (site) => [serversIn(settings(site))],
     projectServers: (site) => [serversIn(settings(site, '.qwen'))],
     review: (site) => allHooksSwitch(site, settings(site)),
@@ -69,10 +75,6 @@ export const qwen: Harness = {
 
 function settings(site: Site, ...folder: string[]): ConfigFile {
   return { path: site.inRoot(...folder, 'settings.json'), format: 'jsonc' };
-}
-
-function hooksIn(site: Site, file: ConfigFile): Part {
-  return hooks(site, file, { grouped: true, handler: namingItsShell(site) });
 }
 
 function serversIn(file: ConfigFile): ServerList {

@@ -105,5 +105,9 @@ function inProfile(site: Site, name: string): ConfigFile {
 }
 
 function ownServers(file: ConfigFile): ServerList {
-  return { file, at: ['servers'], shape: { ...CLAUDE_SERVER_SHAPE, reference: '${env:NAME}' } };
+  return {
+    file,
+    at: ['servers'],
+    shape: { ...CLAUDE_SERVER_SHAPE, cwd: true, reference: '${env:NAME}', defaults: false },
+  };
 }

@@ -45,7 +45,13 @@ export const CLAUDE_SERVER_SHAPE: ServerShape = {
 };
 
 /** Gemini CLI's, which Qwen Code follows. */
-export const GEMINI_SERVER_SHAPE: ServerShape = { http: { urlKey: 'httpUrl' }, sse: {}, reference: '${NAME}' };
+export const GEMINI_SERVER_SHAPE: ServerShape = {
+  http: { urlKey: 'httpUrl' },
+  sse: {},
+  cwd: true,
+  reference: '${NAME}',
+  bareReferences: true,
+};
 
 export interface RemoteShape {
   /** The keys that every such server has. */

@@ -6,6 +6,7 @@ export const gemini: Driver = {
   package: '@google/gemini-cli',
   version: '0.72.0',
   program: '.bin/gemini',
+  quick: true,
   configure(sandbox, modelUrl) {
     const settings = {
       security: { auth: { selectedType: 'gemini-api-key' } },

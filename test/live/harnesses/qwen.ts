@@ -7,6 +7,7 @@ export const qwen: Driver = {
   version: '0.24.4',
   program: '.bin/qwen',
   node: 22,
+  quick: true,
   configure(sandbox, modelUrl) {
     const settings = {
       security: { auth: { selectedType: 'openai' } },
