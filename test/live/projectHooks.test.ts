@@ -45,6 +45,8 @@ describe.runIf(isChosen(copilot))("double firing: Copilot runs a project's Claud
   });
 
   test('they do all that its dialect for them claims', async () => {
-    await expectClaimsToHold(await useBorrowingRig(), copilot, findHarness('copilot').borrows[0].dialect);
+    // A project brings no MCP server, so there is no tool to refuse.
+    const driver = { ...copilot, refusal: undefined };
+    await expectClaimsToHold(await useBorrowingRig(), driver, findHarness('copilot').borrows[0].dialect);
   });
 });

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
-import { SKILL } from '../../src/connectors/skill';
+import { SKILL } from '../../src/connectors/skills/memorySkill';
 import { expectClaimsToHold } from './claims';
 import { drivers } from './harnesses';
 import { isChosen, RECALL_TAG, useRig } from './rig';
