@@ -4,10 +4,14 @@ import { EmbeddedHub } from './hookServer/embedded';
 import { createContext } from './views/context';
 import { harnessCommands } from './views/harnesses/harnessCommands';
 import { createHarnessesView } from './views/harnesses/harnessesView';
+import { projectCommands } from './views/harnesses/projectCommands';
 import { hubCommands } from './views/hubCommands';
 import { instructionCommands } from './views/instructions/instructionCommands';
+import { provideMcpServer } from './views/mcpProvider';
 import { memoryCommands } from './views/memory/memoryCommands';
 import { Announcer } from './views/notices/announcer';
+import { createServersView } from './views/servers/serversView';
+import { sharingCommands } from './views/servers/sharingCommands';
 import { createStatusBarItem } from './views/statusBar';
 import { registerCommands } from './views/ui/commands';
 import { showFailure } from './views/ui/messages';
@@ -21,11 +25,15 @@ export function activate(extension: vscode.ExtensionContext): void {
     extension.subscriptions.push(
       registerCommands({
         ...harnessCommands(context),
+        ...projectCommands(context),
+        ...sharingCommands(context),
         ...instructionCommands(context),
         ...memoryCommands(context),
         ...hubCommands(context),
       }),
       createHarnessesView(context),
+      createServersView(context),
+      provideMcpServer(context),
       createStatusBarItem(context),
       new Announcer(context),
     );

@@ -2,6 +2,7 @@ import { Argument, type Command, Option } from 'commander';
 import { HARNESSES } from '../connectors/registry';
 
 const loadServers = (): Promise<typeof import('./commands/servers')> => import('./commands/servers');
+const loadSkills = (): Promise<typeof import('./commands/skills')> => import('./commands/skills');
 
 export function addSharingCommands(program: Command): void {
   program.commandsGroup('Your own servers and skills:');
@@ -22,4 +23,14 @@ export function addSharingCommands(program: Command): void {
     .option('--replace', 'replace a different server of that name')
     .option('--dry-run', 'show the entries, and write nothing')
     .action(async (name, to, _, command) => (await loadServers()).copyServer(name, to, command.optsWithGlobals()));
+  program
+    .command('skills')
+    .description('show your skills, and the harnesses that have each')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await loadSkills()).listSkills(options))
+    .command('share')
+    .description('link a skill into every harness on this machine')
+    .argument('<folder>', 'the folder that holds its SKILL.md')
+    .option('--dry-run', 'show the changes as a diff, and make none')
+    .action(async (folder, _, command) => (await loadSkills()).shareSkill(folder, command.optsWithGlobals()));
 }

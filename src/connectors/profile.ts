@@ -6,6 +6,8 @@ import type { HarnessStatus } from './report';
 /** What the registry says about a harness, worded for the tree and `doctor`. It is no part of a cached status. */
 export interface Profile {
   readonly hasHooks: boolean;
+  readonly hasProjectHooks: boolean;
+  readonly hasProjectServers: boolean;
   readonly proof: string;
   readonly can: readonly string[];
   readonly cannot: readonly string[];
@@ -26,6 +28,8 @@ export function profileOf({ id, state, lastEvent }: HarnessStatus): Profile {
     capabilities.flatMap(({ has, words }) => (has === wanted ? words : []));
   return {
     hasHooks: harness.dialect !== undefined,
+    hasProjectHooks: harness.wiring.projectParts !== undefined,
+    hasProjectServers: harness.wiring.projectServers !== undefined,
     proof: PROOF[harness.proof],
     can: wordsFor(true),
     cannot: [...wordsFor(false), ...(harness.limits ?? []).map((limit) => limit.replace(/\.$/, ''))],

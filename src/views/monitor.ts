@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Versions } from '../connectors/versions';
 import { PathWatcher } from './pathWatcher';
 import { trustedRoots } from './ui/folders';
 import { type Failure, failureOf } from './wiring/failure';
@@ -15,6 +17,8 @@ export class Monitor {
   survey: Survey | undefined;
   /** Why the last attempt at a survey failed, if it did. */
   failure: Failure | undefined;
+  /** These follow a survey, which must not wait for slow programs. */
+  versions: Versions = {};
 
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
@@ -27,6 +31,7 @@ export class Monitor {
     vscode.window.onDidChangeWindowState(({ focused }) => focused && this.refreshSoon()),
   );
   private timer: NodeJS.Timeout | undefined;
+  private isAskingVersions = false;
   private latest: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly wiring: Wiring) {
@@ -60,6 +65,7 @@ export class Monitor {
       this.survey = await this.wiring.call('survey', trustedRoots());
       this.failure = undefined;
       this.watcher.watch(this.survey.sources);
+      void this.askVersions(this.survey);
       return this.survey;
     } catch (error) {
       this.failure = failureOf(error);
@@ -67,5 +73,17 @@ export class Monitor {
     } finally {
       this.changed.fire();
     }
+  }
+
+  private async askVersions({ harnesses }: Survey): Promise<void> {
+    if (this.isAskingVersions) return;
+    this.isAskingVersions = true;
+    const ids = harnesses.map(({ id }) => id);
+    const versions = await this.wiring.call('versions', ids).catch(() => this.versions);
+    this.isAskingVersions = false;
+    if (this.survey?.harnesses.some(({ id }) => !ids.includes(id))) this.refreshSoon();
+    if (isDeepStrictEqual(versions, this.versions)) return;
+    this.versions = versions;
+    this.changed.fire();
   }
 }

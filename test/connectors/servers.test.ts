@@ -201,3 +201,13 @@ function attempt(operation) {
     return error.message;
   }
 }
+
+test('the skills command lists a skill and shares it', async () => {
+  const home = useHome({ '.claude/skills/release/SKILL.md': 'Cut it.', [CONFIG]: '' });
+  const folder = home.at('.claude/skills/release');
+  await home.cli(['skills', 'share', folder, '--dry-run']);
+  expect((await home.json(['skills'])).skills).toMatchObject([{ name: 'release', harnesses: ['claude-code'] }]);
+  await home.json(['skills', 'share', folder]);
+  expect((await home.cli(['skills'])).stdout).toContain('release: every harness');
+  expect((await home.cli(['skills', 'share', home.project])).stderr).toContain('has no SKILL.md');
+});

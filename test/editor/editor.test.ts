@@ -84,6 +84,7 @@ test('with no harness on the machine, the view says so and the window runs the h
 test('harnesses are noticed, and a preview or a declined question connects nothing', async () => {
   for (const [file, text] of Object.entries(ORIGINALS)) sandbox.write(file, text);
   await expect.poll(() => first.rows()).toEqual(['Claude Code not connected', 'Codex not connected']);
+  await first.press(first.toasts('Found Claude Code and Codex'), 'No, Thanks');
   await first.clickInline('Claude Code', 'Preview Changes');
   await expect.poll(() => first.editorText()).toContain('--managed-by=harness-hub');
   await first.screenshot('02-preview');
@@ -212,6 +213,15 @@ test("a harness's harmless rewrite of its config is not drift", async () => {
   sandbox.write(CLAUDE_SETTINGS, before);
 });
 
+test('a new harness is offered once across two windows', async () => {
+  sandbox.folder('home/.cursor');
+  await expect.poll(() => toastCount('Found Cursor')).toBe(1);
+  await delay(QUIET_MS);
+  expect(await toastCount('Found')).toBe(1);
+  await (await windowShowing('Found Cursor')).tidy();
+  rmSync(join(sandbox.home, '.cursor'), { recursive: true });
+});
+
 test('drift gets one notification across two windows, with a diff and a repair', async () => {
   removeHook('Stop');
   await expect.poll(() => toastCount(DRIFT)).toBe(1);
@@ -302,7 +312,7 @@ test('Open Settings opens a file that is checked against its schema, and Show Lo
   await second.tidy();
 });
 
-test('Uninstall gives back the same bytes', async () => {
+test('Uninstall gives back the same bytes, and Connect All Detected does not undo it', async () => {
   await second.run('Harness Hub: Uninstall');
   await second.pick('All of These');
   await second.dialog.waitFor();
@@ -312,6 +322,8 @@ test('Uninstall gives back the same bytes', async () => {
   expectOriginals();
   expect(sandbox.read(claudeFile)).toBe(HAND_WRITTEN);
   expect(await second.toasts('Another program').count()).toBe(0);
+  await second.run('Harness Hub: Connect All Detected');
+  await second.toasts('No harness is waiting').waitFor();
 });
 
 test('a failure to start is shown, with its cause', async () => {

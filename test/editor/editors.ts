@@ -29,16 +29,17 @@ const SETTINGS = {
 };
 
 /** A real editor with the packaged extension, living in the sandbox: `open(folder)` gives a window's page. */
-export function startEditor(sandbox) {
+export function startEditor(sandbox, settings = {}) {
   const editor = inject('editor');
   const data = sandbox.folder('editor');
-  sandbox.write(join(data, 'User/settings.json'), JSON.stringify(SETTINGS));
+  sandbox.write(join(data, 'User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
   const profile = ['--user-data-dir', data, '--extensions-dir', sandbox.folder('extensions')];
   return (editor.kind === 'desktop' ? startDesktop : startCodeServer)(sandbox, editor, profile);
 }
 
 async function startCodeServer(sandbox, { node, entry, browser }, profile) {
-  const env = { ...sandbox.env, TMPDIR: sandbox.folder('tmp'), EXTENSIONS_GALLERY: '{}' };
+  // Without VSCODE_CLI, extensions would get a login shell's PATH, and so the harnesses of this machine.
+  const env = { ...sandbox.env, TMPDIR: sandbox.folder('tmp'), EXTENSIONS_GALLERY: '{}', VSCODE_CLI: '1' };
   await install(sandbox, node, [entry, ...profile], { env });
   const flags = '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy';
   const server = spawn(node, [entry, ...profile, ...flags.split(' ')], { env, detached: true });
@@ -53,7 +54,8 @@ async function startCodeServer(sandbox, { node, entry, browser }, profile) {
     server.stderr.on('data', read);
     server.on('exit', () => fail(new Error(`code-server ended: ${output}`)));
   });
-  const chrome = await chromium.launch({ executablePath: browser, env });
+  // The browser's start script needs the system's tools. The extension runs in the server, which sees none of them.
+  const chrome = await chromium.launch({ executablePath: browser, env: { ...env, PATH: '/usr/bin:/bin' } });
   const context = await chrome.newContext({ viewport: { width: 1280, height: 760 } });
   return {
     async open(folder) {

@@ -10,6 +10,7 @@ export default defineConfig({
     reporters: ['verbose'],
     // Each step builds on the one before.
     bail: 1,
+    fileParallelism: false,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { ...base.test.expect, poll: { timeout: 40_000, interval: 200 } },

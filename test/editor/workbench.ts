@@ -8,7 +8,7 @@ export class Workbench {
     const window = new Workbench(await editor.open(folder));
     await window.statusItem.waitFor({ timeout: 120_000 });
     await window.statusItem.click();
-    await window.page.locator('.sidebar').getByText('Harness Hub: Harnesses').waitFor();
+    await window.page.locator('.sidebar').getByRole('button', { name: 'Harnesses Section' }).waitFor();
     return window;
   }
 
@@ -25,7 +25,7 @@ export class Workbench {
   }
 
   get welcome() {
-    return this.page.locator('.sidebar .welcome-view-content');
+    return this.page.locator('.sidebar .welcome-view-content').first();
   }
 
   get picks() {
@@ -46,6 +46,11 @@ export class Workbench {
       .locator('.sidebar [role=treeitem] .monaco-icon-label-container')
       .evaluateAll((rows) => rows.map((row) => [...row.children].map((part) => part.textContent).join(' ')));
     return texts.map((text) => text.trim());
+  }
+
+  /** Opens a view of the side bar, or closes it. */
+  async toggleView(name) {
+    await this.page.locator('.sidebar .pane-header').getByText(name, { exact: true }).click();
   }
 
   /** A row's buttons show only under the pointer, and a redraw can move the row away. */

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { redact } from '../../core/redact';
 import { ConfigError, orConfigError } from '../configError';
 import type { DataPath } from '../formats/format';
@@ -7,7 +6,7 @@ import { type Server, server } from '../parts';
 import type { Draft } from '../planning/draft';
 import { findAll } from '../planning/recognize';
 import { checkShape } from '../planning/shape';
-import { sitesOf } from '../site';
+import { projectSite, sitesOf } from '../site';
 import { differences } from './definition';
 import type { ServerList } from './index';
 import { type Reading, readEntry } from './readEntry';
@@ -17,6 +16,8 @@ import { plainText } from './values';
 /** The user's own MCP servers, free of secret values. */
 export interface Inventory {
   readonly servers: readonly UserServer[];
+  /** Where we looked. Some may not exist. */
+  readonly files: readonly string[];
   readonly unreadable: readonly { readonly file: string; readonly line: number; readonly message: string }[];
 }
 
@@ -58,7 +59,7 @@ export interface Held extends Place, Reading {
 }
 
 export function inventoryOf(draft: Draft, harnesses: readonly Harness[], projects: readonly string[]): Inventory {
-  const { held, errors } = readAll(draft, harnesses, projects);
+  const { places, held, errors } = readAll(draft, harnesses, projects);
   const names = [...new Set(held.map(({ name }) => name))].sort((a, b) => a.localeCompare(b));
   const servers = names.map((name) => {
     const namesakes = held.filter((one) => one.name === name);
@@ -66,7 +67,8 @@ export function inventoryOf(draft: Draft, harnesses: readonly Harness[], project
     return { name, copies, differences: differencesAmong(namesakes) };
   });
   const unreadable = new Map(errors.map(({ file, line, message }) => [file, { file, line, message: redact(message) }]));
-  return { servers, unreadable: [...unreadable.values()] };
+  const files = [...new Set(places.map(({ list }) => list.file.path))];
+  return { servers, files, unreadable: [...unreadable.values()] };
 }
 
 /** A file that cannot be read hides only its own servers. */
@@ -74,7 +76,7 @@ export function readAll(
   draft: Draft,
   harnesses: readonly Harness[],
   projects: readonly string[],
-): { held: Held[]; errors: ConfigError[] } {
+): { places: Place[]; held: Held[]; errors: ConfigError[] } {
   const errors: ConfigError[] = [];
   const attempt = <T>(read: () => T[]): T[] => {
     const result = orConfigError(read);
@@ -92,7 +94,7 @@ export function readAll(
   const inUse = [...ofUser, ...placesIn(present, projects, ofUser)];
   // A project may bring a server for a harness that this user lacks, which is just what one wants to copy.
   for (const harness of harnesses) if (!present.includes(harness)) inUse.push(...placesIn([harness], projects, inUse));
-  return { held: inUse.flatMap((place) => attempt(() => heldIn(draft, place))), errors };
+  return { places: inUse, held: inUse.flatMap((place) => attempt(() => heldIn(draft, place))), errors };
 }
 
 export function isDetected(draft: Draft, harness: Harness): boolean {
@@ -101,13 +103,9 @@ export function isDetected(draft: Draft, harness: Harness): boolean {
 
 export function placesOf(draft: Draft, harness: Harness, project: string | undefined): Place[] {
   const { wiring } = harness;
-  const sites = sitesOf(draft, harness);
   const lists = project
-    ? sites.slice(0, 1).flatMap((site) => {
-        const inRoot = (...names: string[]): string => join(project, ...names);
-        return wiring.projectServers?.({ ...site, root: project, inRoot }) ?? [];
-      })
-    : sites.flatMap((site) => wiring.servers(site));
+    ? (wiring.projectServers?.(projectSite(draft, harness, project, false)) ?? [])
+    : sitesOf(draft, harness).flatMap((site) => wiring.servers(site));
   return lists.map((list) => ({ harness, list, project }));
 }
 

@@ -6,11 +6,11 @@ import { literal } from '../ui/literal';
 import { inform, showFailure, withProgress } from '../ui/messages';
 import { confirmPlan, mergePlans, showPlan } from '../ui/plans';
 import { namesOf } from '../ui/words';
-import { APPLIES, standingOf } from './standing';
+import { APPLIES, isAwaited, standingOf, stepsLeft } from './standing';
 
 type Harnesses = readonly HarnessStatus[];
 
-const CONSENT =
+export const CONSENT =
   'Prompts, answers and tool calls are stored on this machine with secrets redacted, and recalled text is sent to ' +
   "each connected harness's model.";
 
@@ -27,7 +27,9 @@ export function harnessCommands(context: Context): Commands {
     (action: keyof typeof APPLIES, run: (context: Context, chosen: Harnesses) => Promise<void>, all = false) =>
     async (ids: readonly string[]) => {
       const { harnesses } = await context.monitor.refresh();
-      const fitting = harnesses.filter(APPLIES[action]).filter(({ id }) => ids.length === 0 || ids.includes(id));
+      const fitting = harnesses
+        .filter(all ? isAwaited : APPLIES[action])
+        .filter(({ id }) => ids.length === 0 || ids.includes(id));
       if (fitting.length === 0) return inform(NOTHING_TO_DO[action]);
       const chosen = all || ids.length > 0 || fitting.length === 1 ? fitting : await pick(fitting, action);
       if (chosen.length > 0) await run(context, chosen);
@@ -63,8 +65,12 @@ async function connect(context: Context, chosen: Harnesses): Promise<void> {
   };
   if (harnesses.length === 0 || !(await confirmPlan(context, plan, question))) return;
   const connected = await apply(context, harnesses, 'connect');
-  const steps = connected.flatMap(({ switchedOff, pendingTrust }) => switchedOff ?? pendingTrust ?? []);
   if (connected.length === 0) return;
+  const waiting = connected.filter((harness) => stepsLeft(harness).length > 0);
+  const steps =
+    waiting.length > 1
+      ? [`The Harnesses view shows the steps left in ${namesOf(waiting)}.`]
+      : waiting.flatMap(stepsLeft);
   const message = [`Connected ${namesOf(connected)}, from the next session on.`, ...steps].join(' ');
   // Without a button, a notification is cut to one line, which would hide the steps.
   void vscode.window.showInformationMessage(literal(message), 'OK');

@@ -1,9 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { EntryStatus, HarnessStatus } from '../../connectors/report';
+import { profileOf } from '../../connectors/profile';
+import type { EntryStatus, HarnessStatus, ProjectStatus } from '../../connectors/report';
 import { failureRow, ICONS, Row } from '../ui/rows';
 import { withTilde } from '../ui/words';
-import { APPLIES, standingOf } from './standing';
+import type { Survey } from '../wiring/survey';
+import { aboutRow, foreignRows } from './detailRows';
+import { APPLIES, standingOf, stepsLeft } from './standing';
 
 const ENTRY_KINDS: Record<EntryStatus['kind'], { readonly noun: string; readonly icon: string }> = {
   hook: { noun: 'hook', icon: 'symbol-event' },
@@ -13,35 +16,59 @@ const ENTRY_KINDS: Record<EntryStatus['kind'], { readonly noun: string; readonly
   file: { noun: 'file', icon: 'file-code' },
 };
 
-/** A harness, then what the user should know about it, then our entries by file. */
-export function harnessRow(harness: HarnessStatus): Row {
-  const { text, icon } = standingOf(harness);
-  const wholeFiles = harness.entries.filter(({ kind }) => kind === 'skill' || kind === 'file');
-  const files = new Set(harness.entries.filter((entry) => !wholeFiles.includes(entry)).map(({ file }) => file));
+const IN_PROJECT_ONLY = { text: 'connected in this project only', icon: ICONS.ready };
+/** With more harnesses than this, only those in trouble start open. */
+const FEW = 3;
+
+/** A harness, then what the user should know about it, our entries by file, and the entries of others. */
+export function harnessRow(harness: HarnessStatus, survey: Survey, version: string | undefined): Row {
+  const { id, state, entries } = harness;
+  const inProjects = survey.projects.flatMap(({ root, harnesses }) =>
+    harnesses.filter((each) => each.id === id).map((status) => projectRow(root, status)),
+  );
+  const { text, icon } = state === 'detected' && inProjects.length > 0 ? IN_PROJECT_ONLY : standingOf(harness);
+  const wholeFiles = entries.filter(({ kind }) => kind === 'skill' || kind === 'file');
+  const files = new Set(entries.filter((entry) => !wholeFiles.includes(entry)).map(({ file }) => file));
+  const actions = Object.entries(APPLIES).flatMap(([action, applies]) => (applies(harness) ? [action] : []));
   return new Row({
-    id: harness.id,
+    id,
     label: harness.name,
     description: text,
     icon,
-    subject: harness.id,
-    actions: Object.entries(APPLIES).flatMap(([action, applies]) => (applies(harness) ? [action] : [])),
+    subjects: [id],
+    actions: profileOf(harness).hasProjectHooks ? [...actions, 'connectProject'] : actions,
     children: [
       ...noticeRows(harness),
+      aboutRow(harness, version),
       ...[...files].map((file) => fileRow(harness, file)),
       ...wholeFiles.map(entryRow),
+      ...inProjects,
+      ...foreignRows(harness, survey),
     ],
-    expanded: true,
+    expanded: state === 'connected' ? survey.harnesses.length <= FEW : state !== 'detected',
   });
 }
 
-function noticeRows({ error, drift, pendingTrust, switchedOff, updateAvailable }: HarnessStatus): Row[] {
-  const icon = new vscode.ThemeIcon('info');
-  const update = updateAvailable && 'An update of the entries is available.';
+function noticeRows(harness: HarnessStatus): Row[] {
+  const { error, drift, updateAvailable } = harness;
+  const update = updateAvailable ? ['An update of the entries is available.'] : [];
   return [
     ...(error ? [failureRow(error)] : []),
-    ...drift.map((label) => new Row({ label, icon: new vscode.ThemeIcon('diff-modified', ICONS.warning.color) })),
-    ...[switchedOff, pendingTrust, update].flatMap((label) => (label ? new Row({ label, icon }) : [])),
+    ...drift.map((label) => new Row({ label, icon: ICONS.changed })),
+    ...[...stepsLeft(harness), ...update].map((label) => new Row({ label, icon: new vscode.ThemeIcon('info') })),
   ];
+}
+
+function projectRow(root: string, { id, local, entries, error }: ProjectStatus): Row {
+  return new Row({
+    id: `${id}:in:${root}`,
+    label: `In ${basename(root)}`,
+    description: local ? "the project's config, kept out of git" : "the project's config",
+    icon: error ? ICONS.error : new vscode.ThemeIcon('root-folder'),
+    subjects: [id, root],
+    actions: ['uninstallProject'],
+    children: error ? [failureRow(error)] : entries.map(entryRow),
+  });
 }
 
 function fileRow(harness: HarnessStatus, file: string): Row {

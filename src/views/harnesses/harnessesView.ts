@@ -21,12 +21,12 @@ export function createHarnessesView(context: Context): vscode.Disposable {
   return vscode.Disposable.from(tree, listener);
 }
 
-function rowsOf({ monitor: { survey, failure } }: Context): Row[] {
+function rowsOf({ monitor: { survey, failure, versions } }: Context): Row[] {
   if (failure) return [failureRow(failure)];
   if (!survey) return [];
   return [
     ...survey.problems.map(({ message }) => new Row({ label: message, icon: ICONS.warning })),
-    ...survey.harnesses.map(harnessRow),
+    ...survey.harnesses.map((harness) => harnessRow(harness, survey, versions[harness.id])),
     ...projectRows(survey),
   ];
 }

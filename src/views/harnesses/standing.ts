@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
+import { profileOf } from '../../connectors/profile';
 import type { HarnessStatus } from '../../connectors/report';
 import { age } from '../../core/text';
 import { ICONS } from '../ui/rows';
@@ -13,7 +14,21 @@ export function standingOf(harness: HarnessStatus): { readonly text: string; rea
   if (switchedOff) return { text: `hooks are switched off${last}`, icon: ICONS.warning };
   if (pendingTrust) return { text: `waiting for your approval in ${name}${last}`, icon: ICONS.waiting };
   if (lastEvent) return { text: `seen working ${age(lastEvent)}`, icon: ICONS.good };
-  return { text: 'connected, no hook fired yet', icon: new vscode.ThemeIcon('pass') };
+  const { hasHooks, userStep } = profileOf(harness);
+  // Nothing will ever fire to show that such a harness works, or that its step was taken.
+  if (!hasHooks) return { text: 'connected through MCP only', icon: ICONS.ready };
+  if (userStep) return { text: 'connected, one step left to you', icon: ICONS.waiting };
+  return { text: 'connected, no hook fired yet', icon: ICONS.ready };
+}
+
+/** What only the user can do to make a connected harness work. */
+export function stepsLeft(harness: HarnessStatus): string[] {
+  return [harness.switchedOff, harness.pendingTrust ?? profileOf(harness).userStep].flatMap((step) => step ?? []);
+}
+
+/** One that the user uninstalled is connected again only by name. */
+export function isAwaited(harness: HarnessStatus): boolean {
+  return APPLIES.connect(harness) && !harness.uninstalledByUser;
 }
 
 /** Which harnesses each command applies to. A row offers exactly the commands that would accept it. */

@@ -3,13 +3,13 @@ import type { Commands } from '../ui/commands';
 import { chooseRoot } from '../ui/folders';
 import { inform, withProgress } from '../ui/messages';
 import { confirmPlan, showPlan } from '../ui/plans';
-import type { ProjectStatus } from '../wiring/survey';
+import type { ProjectSurvey } from '../wiring/survey';
 import { hasBlockDrift } from './instructionRows';
 
 const OVERWRITE = { overwriteDrift: true };
 
 export function instructionCommands(context: Context): Commands {
-  const on = (run: (context: Context, project: ProjectStatus) => Promise<void>) => async (roots: readonly string[]) => {
+  const on = (run: (context: Context, project: ProjectSurvey) => Promise<void>) => async (roots: readonly string[]) => {
     const root = await chooseRoot(roots);
     const project = root && (await context.monitor.refresh()).projects.find((project) => project.root === root);
     if (!project) return;
@@ -19,7 +19,7 @@ export function instructionCommands(context: Context): Commands {
   return { sync: on(sync), stopSync: on(stopSync), showBlockDiff: on(showBlockDiff), overwrite: on(overwrite) };
 }
 
-async function sync(context: Context, project: ProjectStatus): Promise<void> {
+async function sync(context: Context, project: ProjectSurvey): Promise<void> {
   const { root, hasSource, synced } = project;
   if (!hasSource) return inform('This folder has no AGENTS.md to sync.');
   if (hasBlockDrift(project) && synced) return overwrite(context, project);
@@ -35,7 +35,7 @@ async function sync(context: Context, project: ProjectStatus): Promise<void> {
   if (synced) inform(notes.join(' ') || 'AGENTS.md is in sync.');
 }
 
-async function stopSync(context: Context, { root, synced }: ProjectStatus): Promise<void> {
+async function stopSync(context: Context, { root, synced }: ProjectSurvey): Promise<void> {
   if (!synced) return inform('AGENTS.md is not being synced in this folder.');
   const plan = await context.wiring.call('planStopSync', root);
   const question = {
@@ -46,11 +46,11 @@ async function stopSync(context: Context, { root, synced }: ProjectStatus): Prom
   if (await confirmPlan(context, plan, question)) await context.wiring.call('stopSync', root);
 }
 
-async function showBlockDiff(context: Context, { root }: ProjectStatus): Promise<void> {
+async function showBlockDiff(context: Context, { root }: ProjectSurvey): Promise<void> {
   await showPlan(context, await context.wiring.call('planSync', root, OVERWRITE), 'Overwrite');
 }
 
-async function overwrite(context: Context, project: ProjectStatus): Promise<void> {
+async function overwrite(context: Context, project: ProjectSurvey): Promise<void> {
   if (!hasBlockDrift(project)) return inform('No copy of AGENTS.md has been edited.');
   const plan = await context.wiring.call('planSync', project.root, OVERWRITE);
   const question = {

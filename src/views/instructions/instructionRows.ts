@@ -2,7 +2,7 @@ import { basename, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { InstructionStatus } from '../../connectors/report';
 import { failureRow, ICONS, Row } from '../ui/rows';
-import type { ProjectStatus, Survey } from '../wiring/survey';
+import type { ProjectSurvey, Survey } from '../wiring/survey';
 
 const STATES: Record<InstructionStatus['state'], { readonly text: string; readonly icon: vscode.ThemeIcon }> = {
   native: { text: 'reads AGENTS.md itself', icon: new vscode.ThemeIcon('check') },
@@ -20,11 +20,11 @@ export function projectRows(survey: Survey): Row[] {
     .map((project) => projectRow(project, survey));
 }
 
-export function hasBlockDrift({ instructions }: ProjectStatus): boolean {
+export function hasBlockDrift({ instructions }: ProjectSurvey): boolean {
   return instructions.some(({ state }) => state === 'drifted');
 }
 
-function projectRow(project: ProjectStatus, survey: Survey): Row {
+function projectRow(project: ProjectSurvey, survey: Survey): Row {
   const { root, synced, failure } = project;
   const state = synced ? 'sync on' : 'sync off';
   return new Row({
@@ -32,7 +32,7 @@ function projectRow(project: ProjectStatus, survey: Survey): Row {
     label: 'AGENTS.md',
     description: survey.projects.length > 1 ? `${basename(root)}, ${state}` : state,
     icon: failure || hasBlockDrift(project) ? ICONS.warning : new vscode.ThemeIcon(synced ? 'sync' : 'sync-ignored'),
-    subject: root,
+    subjects: [root],
     actions: [synced ? 'stopSync' : 'sync'],
     children: [
       ...(failure ? [failureRow(failure)] : []),
@@ -42,7 +42,7 @@ function projectRow(project: ProjectStatus, survey: Survey): Row {
   });
 }
 
-function instructionRow(instruction: InstructionStatus, { root }: ProjectStatus, { harnesses }: Survey): Row {
+function instructionRow(instruction: InstructionStatus, { root }: ProjectSurvey, { harnesses }: Survey): Row {
   const { state, file, obstacle } = instruction;
   const harness = harnesses.find(({ id }) => id === instruction.harness)?.name ?? instruction.harness;
   return new Row({
@@ -50,7 +50,7 @@ function instructionRow(instruction: InstructionStatus, { root }: ProjectStatus,
     description: obstacle ? `cannot be synced: ${obstacle}` : STATES[state].text,
     tooltip: [`${harness}: ${STATES[state].text}`, obstacle ?? file],
     icon: obstacle ? ICONS.warning : STATES[state].icon,
-    subject: root,
+    subjects: [root],
     actions: state === 'drifted' && !obstacle ? ['overwrite'] : [],
     opens: instruction,
   });

@@ -1,12 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { HARNESSES } from '../../connectors/registry';
 import type { HarnessStatus } from '../../connectors/report';
 import { messageOf } from '../../core/errors';
 import { openLog } from '../../core/log';
 import type { Problem } from '../../core/problems';
 import type { Context } from '../context';
-import { APPLIES } from '../harnesses/standing';
+import { CONSENT } from '../harnesses/harnessCommands';
+import { APPLIES, isAwaited } from '../harnesses/standing';
 import { literal } from '../ui/literal';
 import { showFailure } from '../ui/messages';
 import { namesOf, withTilde } from '../ui/words';
@@ -18,7 +20,7 @@ const SETTLE_MS = 1000;
 /** Longer by more than windows can differ in noticing, so that the one the user is looking at speaks. */
 const SETTLE_UNFOCUSED_MS = 3000;
 
-/** Tells the user of each new drift or problem once, from one window. */
+/** Tells the user of each new harness, drift or problem once, from one window. */
 export class Announcer {
   private readonly claims: Claims;
   private readonly listener: vscode.Disposable;
@@ -44,9 +46,9 @@ export class Announcer {
     if (failure || !survey) return;
     // A config that cannot be read for now may still hold the drift that was announced.
     const troubled = survey.harnesses.filter(({ state }) => state === 'drifted' || state === 'unreadable');
-    const subjects = [...troubled.map(driftNotice), ...survey.problems.map(problemNotice)].map(
-      ({ subject }) => subject,
-    );
+    // An offer is never forgotten, so a harness that goes and comes back is not offered again.
+    const kept = [...HARNESSES.map(offerNotice), ...troubled.map(driftNotice), ...survey.problems.map(problemNotice)];
+    const subjects = kept.map(({ subject }) => subject);
     this.claims.keepOnly(subjects, survey.time);
     const news = noticesIn(survey).filter((notice) => !this.claims.isClaimed(notice));
     if (news.length > 0 && !this.settling) await this.announceIfLasting(news);
@@ -62,6 +64,8 @@ export class Announcer {
         news.some((first) => isDeepStrictEqual(first, notice)) && this.claims.claim(notice);
       const drifted = harnesses.filter(APPLIES.repair).filter((harness) => isOurs(driftNotice(harness)));
       if (drifted.length > 0) void this.announceDrift(drifted);
+      const found = harnesses.filter(isNew).filter((harness) => isOurs(offerNotice(harness)));
+      if (found.length > 0) void offer(found);
       for (const problem of problems) if (isOurs(problemNotice(problem))) void announceProblem(problem);
     } finally {
       this.settling = false;
@@ -94,8 +98,26 @@ function problemNotice({ subject, message }: Problem): Notice {
   return { subject: `problem:${subject}`, details: message };
 }
 
+function offerNotice({ id }: { readonly id: string }): Notice {
+  return { subject: `offer:${id}`, details: '' };
+}
+
+function isNew(harness: HarnessStatus): boolean {
+  return harness.state === 'detected' && isAwaited(harness);
+}
+
 function noticesIn({ harnesses, problems }: Survey): Notice[] {
-  return [...harnesses.filter(APPLIES.repair).map(driftNotice), ...problems.map(problemNotice)];
+  return [
+    ...harnesses.filter(isNew).map(offerNotice),
+    ...harnesses.filter(APPLIES.repair).map(driftNotice),
+    ...problems.map(problemNotice),
+  ];
+}
+
+async function offer(harnesses: readonly HarnessStatus[]): Promise<void> {
+  const message = literal(`Found ${namesOf(harnesses)}. Connect to the shared memory? ${CONSENT}`);
+  if ((await vscode.window.showInformationMessage(message, 'Connect', 'No, Thanks')) !== 'Connect') return;
+  await vscode.commands.executeCommand('harnessHub.connect', ...harnesses.map(({ id }) => id));
 }
 
 async function announceProblem({ message }: Problem): Promise<void> {

@@ -8,7 +8,7 @@ export type Commands = Record<string, (subjects: readonly string[]) => unknown>;
 export function registerCommands(commands: Commands): vscode.Disposable {
   const registrations = Object.entries(commands).map(([name, run]) =>
     vscode.commands.registerCommand(`harnessHub.${name}`, async (...args: unknown[]) => {
-      const subjects = args.map((arg) => (arg instanceof Row ? arg.subject : arg));
+      const subjects = args.flatMap((arg) => (arg instanceof Row ? arg.subjects : arg));
       try {
         await run(subjects.filter((subject) => typeof subject === 'string'));
       } catch (error) {

@@ -14,7 +14,7 @@ export interface RowOptions {
   readonly tooltip?: readonly string[];
   readonly icon: vscode.ThemeIcon;
   /** What a command that is invoked on the row acts on. */
-  readonly subject?: string;
+  readonly subjects?: readonly string[];
   /** The commands that package.json may offer on the row. */
   readonly actions?: readonly string[];
   readonly opens?: { readonly file?: string; readonly line?: number };
@@ -24,29 +24,31 @@ export interface RowOptions {
 
 /** A row of any of our trees. Its text is always shown literally. */
 export class Row extends vscode.TreeItem {
-  readonly subject: string | undefined;
+  readonly subjects: readonly string[];
   readonly children: readonly Row[];
 
   constructor({ label, description = '', tooltip, opens, children = [], expanded, ...rest }: RowOptions) {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     super(literal(withTilde(label)), children.length === 0 ? None : expanded ? Expanded : Collapsed);
-    // A row that gains children would stay closed if the editor took it for the same row.
-    this.id = rest.id && `${children.length === 0 ? 'leaf' : 'branch'}:${rest.id}`;
+    // A row that should now be open would stay closed if the editor took it for the same row.
+    this.id = rest.id && `${this.collapsibleState}:${rest.id}`;
     this.description = literal(withTilde(description));
     this.tooltip = (tooltip ?? [label, description]).map(literal).join('\n').trim();
     this.iconPath = rest.icon;
     this.contextValue = rest.actions?.join(' ');
     this.command = opens?.file ? openCommand(opens.file, opens.line) : undefined;
-    this.subject = rest.subject;
+    this.subjects = rest.subjects ?? [];
     this.children = children;
   }
 }
 
 export const ICONS = {
   good: new vscode.ThemeIcon('pass-filled', new vscode.ThemeColor('testing.iconPassed')),
+  ready: new vscode.ThemeIcon('pass'),
   warning: new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')),
   error: new vscode.ThemeIcon('error', new vscode.ThemeColor('list.errorForeground')),
   waiting: new vscode.ThemeIcon('unverified', new vscode.ThemeColor('list.warningForeground')),
+  changed: new vscode.ThemeIcon('diff-modified', new vscode.ThemeColor('list.warningForeground')),
   off: new vscode.ThemeIcon('circle-large-outline'),
 };
 

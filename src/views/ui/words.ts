@@ -1,9 +1,13 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
 
+const MOST_NAMED = 6;
+
 /** The names of things, as a sentence would list them. */
 export function namesOf(things: readonly { readonly name: string }[]): string {
-  return new Intl.ListFormat('en').format(things.map(({ name }) => name));
+  const names = things.map(({ name }) => name);
+  const others = names.length - MOST_NAMED + 1;
+  return new Intl.ListFormat('en').format(others > 1 ? [...names.slice(0, -others), `${others} others`] : names);
 }
 
 /** A path, or a sentence with paths, as people write them: with `~` for the home folder. */

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Connectors } from '../../connectors/connectors';
 import { AGENTS_FILE } from '../../connectors/instructions/placement';
-import type { HarnessStatus, InstructionStatus } from '../../connectors/report';
+import type { ForeignHook } from '../../connectors/neighbours';
+import type { HarnessStatus, InstructionStatus, ProjectStatus, UserSkill } from '../../connectors/report';
+import type { Inventory } from '../../connectors/servers/inventory';
 import { lastSeenFolder } from '../../core/lastSeen';
 import type { HubPaths } from '../../core/paths';
 import { openProblems, type Problem, problemsFolder } from '../../core/problems';
@@ -12,15 +14,18 @@ import { type Failure, failureOf } from './failure';
 export interface Survey {
   /** When the reading began, in milliseconds since the epoch. */
   readonly time: number;
-  /** The harnesses that are on this machine. */
+  /** The harnesses that are on this machine, by name. */
   readonly harnesses: readonly HarnessStatus[];
-  readonly projects: readonly ProjectStatus[];
+  readonly projects: readonly ProjectSurvey[];
+  readonly foreignHooks: Readonly<Record<string, readonly ForeignHook[]>>;
+  readonly inventory: Inventory;
+  readonly skills: readonly UserSkill[];
   readonly problems: readonly Problem[];
   /** A change to any of these paths may change the survey. */
   readonly sources: readonly string[];
 }
 
-export interface ProjectStatus {
+export interface ProjectSurvey {
   readonly root: string;
   /** The project's AGENTS.md, which need not exist. */
   readonly source: string;
@@ -28,6 +33,8 @@ export interface ProjectStatus {
   /** Whether the user has turned the sync on. */
   readonly synced: boolean;
   readonly instructions: readonly InstructionStatus[];
+  /** Those that have entries of ours in the project's own config. */
+  readonly harnesses: readonly ProjectStatus[];
   readonly failure?: Failure;
 }
 
@@ -37,21 +44,29 @@ const JUST_NOW_MS = 60_000;
 export function survey(connectors: Connectors, paths: HubPaths, projectRoots: readonly string[]): Survey {
   const time = Date.now();
   const projects = projectRoots.map((root) => catchUp(connectors, root));
-  const harnesses = connectors.statuses().filter(({ state }) => state !== 'absent');
+  const harnesses = connectors
+    .statuses()
+    .filter(({ state }) => state !== 'absent')
+    .sort((a, b) => a.name.localeCompare(b.name));
+  const inventory = connectors.servers(projectRoots);
+  const skills = connectors.userSkills();
+  const entries = [...harnesses, ...projects.flatMap((project) => project.harnesses)].flatMap((each) => each.entries);
   const problems = openProblems(paths);
   // A harness at work fires hooks all the time, and the next one would change nothing that is shown.
   const quiet = harnesses.filter(({ lastEvent }) => !lastEvent || time - Date.parse(lastEvent) >= JUST_NOW_MS);
   const sources = [
     ...connectors.watchedPaths(),
+    ...inventory.files,
+    ...entries.map(({ kind, file }) => (kind === 'skill' ? dirname(file) : file)),
     ...quiet.map(({ id }) => join(lastSeenFolder(paths), id)),
     ...projects.flatMap(({ root, source, instructions }) => [root, source, ...instructions.map(({ file }) => file)]),
     problemsFolder(paths),
     ...problems.flatMap(({ file }) => file ?? []),
   ];
-  return { time, harnesses, projects, problems, sources };
+  return { time, harnesses, projects, foreignHooks: connectors.foreignHooks(), inventory, skills, problems, sources };
 }
 
-function catchUp(connectors: Connectors, root: string): ProjectStatus {
+function catchUp(connectors: Connectors, root: string): ProjectSurvey {
   const source = join(root, AGENTS_FILE);
   const project = {
     root,
@@ -59,8 +74,10 @@ function catchUp(connectors: Connectors, root: string): ProjectStatus {
     hasSource: existsSync(source),
     synced: false,
     instructions: [] as InstructionStatus[],
+    harnesses: [] as ProjectStatus[],
   };
   try {
+    project.harnesses = connectors.projectStatuses(root);
     project.synced = connectors.isSynced(root);
     project.instructions = connectors.instructions(root);
     if (!project.synced || connectors.planSync(root).changes.length === 0) return project;

@@ -7,15 +7,19 @@ import type { Operations, Reply, Request } from './wiringThread';
  */
 export class Wiring {
   private readonly worker: Worker;
-  private readonly waiting: ((reply: Reply) => void)[] = [];
+  private readonly waiting = new Map<number, (reply: Reply) => void>();
+  private calls = 0;
   private crash: Reply | undefined;
 
   constructor(threadFile: string, runtimeFolder: string) {
     this.worker = new Worker(threadFile, { workerData: runtimeFolder, execArgv: [] });
-    this.worker.on('message', (reply: Reply) => this.waiting.shift()?.(reply));
+    this.worker.on('message', ([id, reply]: [number, Reply]) => {
+      this.waiting.get(id)?.(reply);
+      this.waiting.delete(id);
+    });
     this.worker.on('error', ({ message }) => {
       this.crash = { failure: { message } };
-      for (const answer of this.waiting.splice(0)) answer(this.crash);
+      for (const answer of this.waiting.values()) answer(this.crash);
     });
   }
 
@@ -23,10 +27,10 @@ export class Wiring {
   async call<Name extends keyof Operations>(
     name: Name,
     ...args: Parameters<Operations[Name]>
-  ): Promise<ReturnType<Operations[Name]>> {
-    const reply = this.crash ?? (await this.send({ name, args }));
+  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+    const reply = this.crash ?? (await this.send({ id: this.calls++, name, args }));
     if ('failure' in reply) throw Object.assign(new Error(), reply.failure);
-    return reply.result as ReturnType<Operations[Name]>;
+    return reply.result as Awaited<ReturnType<Operations[Name]>>;
   }
 
   /** Lets the thread finish what it was asked: ending it could leave a harness with half of its files changed. */
@@ -36,6 +40,6 @@ export class Wiring {
 
   private send(request: Request): Promise<Reply> {
     this.worker.postMessage(request);
-    return new Promise((answer) => this.waiting.push(answer));
+    return new Promise((answer) => this.waiting.set(request.id, answer));
   }
 }

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connectors } from '../../connectors/connectors';
+import { versionsOf } from '../../connectors/versions';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { installRuntime } from '../../shims/install';
@@ -16,6 +17,11 @@ const operations = {
   connect: connectors.connect.bind(connectors),
   planUninstall: connectors.planUninstall.bind(connectors),
   uninstall: connectors.uninstall.bind(connectors),
+  planCopyServer: connectors.planCopyServer.bind(connectors),
+  copyServer: connectors.copyServer.bind(connectors),
+  planShareSkill: connectors.planShareSkill.bind(connectors),
+  shareSkill: connectors.shareSkill.bind(connectors),
+  versions: (ids: string[]) => versionsOf(machine, ids),
   planSync: connectors.planSync.bind(connectors),
   sync: connectors.sync.bind(connectors),
   planStopSync: connectors.planStopSync.bind(connectors),
@@ -23,14 +29,14 @@ const operations = {
 };
 
 export type Operations = typeof operations;
-export type Request = { readonly name: keyof Operations; readonly args: unknown[] };
+export type Request = { readonly id: number; readonly name: keyof Operations; readonly args: unknown[] };
 export type Reply = { readonly result: unknown } | { readonly failure: Failure };
 
-parentPort?.on('message', (request: Request) => parentPort?.postMessage(replyTo(request)));
+parentPort?.on('message', async (request: Request) => parentPort?.postMessage([request.id, await replyTo(request)]));
 
-function replyTo({ name, args }: Request): Reply {
+async function replyTo({ name, args }: Request): Promise<Reply> {
   try {
-    return { result: Reflect.apply(operations[name], undefined, args) };
+    return { result: await Reflect.apply(operations[name], undefined, args) };
   } catch (error) {
     return { failure: failureOf(error) };
   }

@@ -1,0 +1,60 @@
+import * as vscode from 'vscode';
+import { profileOf } from '../../connectors/profile';
+import type { HarnessStatus } from '../../connectors/report';
+import { plural } from '../../core/text';
+import { copyTooltip } from '../servers/serversView';
+import { Row } from '../ui/rows';
+import type { Survey } from '../wiring/survey';
+
+/** One row with the harness's version, which opens to what it can and cannot do. */
+export function aboutRow(harness: HarnessStatus, version = 'unknown'): Row {
+  const { proof, can, cannot } = profileOf(harness);
+  const rows = (labels: readonly string[], icon: string): Row[] =>
+    labels.map((label) => new Row({ label, icon: new vscode.ThemeIcon(icon) }));
+  return new Row({
+    id: `${harness.id}:about`,
+    label: `Version ${version}`,
+    description: cannot.length > 0 ? `what it can do, and ${plural(cannot.length, 'limit')}` : 'what it can do',
+    icon: new vscode.ThemeIcon('versions'),
+    children: [...rows([proof], 'beaker'), ...rows(can, 'check'), ...rows(cannot, 'circle-slash')],
+  });
+}
+
+/** The hooks and servers beside ours, to look at only. */
+export function foreignRows({ id }: HarnessStatus, { foreignHooks, inventory }: Survey): Row[] {
+  const hooks = (foreignHooks[id] ?? []).map(
+    (hook) =>
+      new Row({
+        label: hook.event,
+        description: hook.runs,
+        tooltip: [hook.runs, `${hook.file}:${hook.line}`],
+        icon: new vscode.ThemeIcon('symbol-event'),
+        opens: hook,
+      }),
+  );
+  const servers = inventory.servers.flatMap(({ name, copies }) =>
+    copies
+      .filter(({ harness }) => harness === id)
+      .map(
+        (copy) =>
+          new Row({
+            label: name,
+            description: copy.runs,
+            tooltip: copyTooltip(copy),
+            icon: new vscode.ThemeIcon('server'),
+            opens: copy,
+          }),
+      ),
+  );
+  const counts = Object.entries({ hook: hooks, server: servers }).filter(([, rows]) => rows.length > 0);
+  if (counts.length === 0) return [];
+  return [
+    new Row({
+      id: `${id}:foreign`,
+      label: 'Other entries',
+      description: counts.map(([noun, rows]) => plural(rows.length, noun)).join(', '),
+      icon: new vscode.ThemeIcon('eye'),
+      children: [...hooks, ...servers],
+    }),
+  ];
+}
