@@ -8,6 +8,7 @@ import { Turns } from './disk/turns';
 import type { Harness } from './harness';
 import { ProjectInstructions } from './instructions/projectInstructions';
 import { type ForeignHook, foreignHooksOf } from './neighbours';
+import { type Outcomes, outcomesOf } from './outcomes';
 import { pathOf } from './parts';
 import { draftConnect, draftUninstall } from './planning/connection';
 import { Draft } from './planning/draft';
@@ -16,7 +17,7 @@ import { HARNESSES } from './registry';
 import type { HarnessStatus, InstructionStatus, Plan, ProjectStatus, UserSkill } from './report';
 import { type CopyRequest, draftCopy } from './servers/copy';
 import { type Inventory, inventoryOf } from './servers/inventory';
-import { allSitesOf } from './site';
+import { allSitesOf, sitesOf } from './site';
 import { draftShareSkill, userSkills } from './skills/userSkills';
 import { statusOf } from './status';
 
@@ -37,15 +38,13 @@ const ATTEMPTS = 5;
 
 /** The front ends' one way to harnesses' files. Every call reads the disk afresh; a refusal is a ConfigError. */
 export class Connectors {
-  private readonly disk: Disk;
   private readonly turns: Turns;
 
   constructor(
     private readonly machine: Machine,
-    files: FileSystem = realFiles,
+    private readonly files: FileSystem = realFiles,
     private readonly harnesses: readonly Harness[] = HARNESSES,
   ) {
-    this.disk = new Disk(files);
     this.turns = new Turns(files, join(hubPaths(machine).state, 'turns'));
   }
 
@@ -54,6 +53,26 @@ export class Connectors {
     this.turns.letOthersFinish();
     const draft = this.draft();
     return this.harnesses.map((harness) => statusOf(draft, harness));
+  }
+
+  /** The ids of the harnesses that are present, without reading their configs. */
+  detected(): string[] {
+    const draft = this.draft();
+    const isPresent = (harness: Harness): boolean => sitesOf(draft, harness).some((site) => site.exists(site.root));
+    return this.harnesses.filter((harness) => orConfigError(() => isPresent(harness))).map(({ id }) => id);
+  }
+
+  /** Plans for several harnesses at once, which is much quicker than connecting each. */
+  planConnectEach(ids: readonly string[], project?: ProjectScope): { outcomes: Outcomes; apply(): Outcomes } {
+    const draft = this.draft();
+    const outcomes = outcomesOf(ids, (id) => draft.step(this.connecting(id, project)));
+    const apply = (): Outcomes => {
+      if (draft.isUnchanged) return outcomes;
+      const failure = orConfigError(() => this.turns.take(() => draft.save('adding')));
+      // One file that has changed, or cannot be saved, must not hold up the other harnesses.
+      return failure ? outcomesOf(ids, (id) => this.connect(id, project)) : outcomes;
+    };
+    return { outcomes, apply };
   }
 
   planConnect(id: string, project?: ProjectScope): Plan {
@@ -107,7 +126,7 @@ export class Connectors {
         const files = orConfigError(() =>
           harness.wiring.parts(site).flatMap((part) => {
             const path = pathOf(part);
-            return part.kind === 'skill' ? path : [path, this.disk.resolve(path)];
+            return part.kind === 'skill' ? path : [path, draft.disk.resolve(path)];
           }),
         );
         return [site.root, ...(files instanceof ConfigError ? [files.file] : files)];
@@ -215,7 +234,7 @@ export class Connectors {
   }
 
   private draft(drafting?: Drafting): Draft {
-    const draft = new Draft(this.machine, this.disk);
+    const draft = new Draft(this.machine, new Disk(this.files));
     drafting?.(draft);
     return draft;
   }

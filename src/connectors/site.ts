@@ -76,19 +76,28 @@ function siteAt(draft: Draft, harness: Harness, moved: Moved, project?: string):
     moved,
     inHome: (...names) => join(machine.home, ...names),
     exists: (path) => disk.exists(path),
-    namesIn: (folder) => (disk.exists(folder) ? disk.files.readdirSync(folder) : []),
+    namesIn: (folder) => disk.names(folder),
   };
   const root = project ?? harness.wiring.root(host);
   const hub = hubPaths(machine);
   const { id, dialect } = harness.wiring.launchesOf ?? harness;
+  let hooks: HookLaunch[] | undefined;
   return {
     ...host,
     root,
     hub,
-    skills: skillsIn(disk, hub.skills),
     scope: 'user',
-    hooks: hookLaunches(machine, id, dialect),
-    server: serverLaunch(machine, id),
+    // Most sites are asked only for their root.
+    get skills(): string[] {
+      return skillsIn(disk, hub.skills);
+    },
+    get hooks(): HookLaunch[] {
+      hooks ??= hookLaunches(machine, id, dialect);
+      return hooks;
+    },
+    get server(): ProgramLaunch {
+      return serverLaunch(machine, id);
+    },
     inRoot: (...names) => join(root, ...names),
     inRealRoot: (...names) => join(disk.resolve(root), ...names),
     read: (file, ...keys) => valueAt(draft.document(file).data, keys),

@@ -91,7 +91,10 @@ function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
     kind,
     name,
     file,
-    line: document.lineOf(path),
+    // Finding a line parses the file again, and most callers want none.
+    get line(): number {
+      return document.lineOf(path);
+    },
     ...(part.kind === 'hook' ? commandOf(draft, part, value) : { run: programOf(value) }),
   }));
 }

@@ -1,15 +1,13 @@
-import { ConfigError, orConfigError } from '../../connectors/configError';
+import { ConfigError } from '../../connectors/configError';
 import { Connectors, type ProjectScope } from '../../connectors/connectors';
+import { type Outcomes, outcomesOf } from '../../connectors/outcomes';
 import { findHarness, HARNESSES } from '../../connectors/registry';
-import type { HarnessStatus, Plan } from '../../connectors/report';
+import type { HarnessStatus } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { oneLine } from '../../core/text';
 import { installRuntime } from '../../shims/install';
 import { thisRuntimeFolder } from '../runtimeFolder';
 import { type ChangeOptions, planAsData, printPlan } from './plans';
-
-/** A refusal stops only its own harness. */
-type Outcomes = ReadonlyMap<string, Plan | ConfigError>;
 
 interface WiringOptions extends ChangeOptions {
   readonly project?: boolean;
@@ -26,14 +24,14 @@ const CONNECTING = { done: 'connected', planned: 'connecting would change', unch
 const UNINSTALLING = { done: 'disconnected', planned: 'uninstalling would change', unchanged: 'nothing to remove' };
 
 export function setup(options: WiringOptions): void {
-  const detected = new Connectors(thisMachine()).statuses().filter(({ state }) => state !== 'absent');
+  const detected = new Connectors(thisMachine()).detected();
   if (detected.length === 0 && !options.json) {
     console.log(
       `No harness was detected. Start one once, then try again: ${HARNESSES.map(({ name }) => name).join(', ')}.`,
     );
   }
   connect(
-    detected.map(({ id }) => id).filter((id) => isInScope(id, options)),
+    detected.filter((id) => isInScope(id, options)),
     options,
   );
 }
@@ -41,10 +39,11 @@ export function setup(options: WiringOptions): void {
 export function connect(ids: readonly string[], options: WiringOptions): void {
   const machine = thisMachine();
   const connectors = new Connectors(machine);
-  let outcomes = each(ids, (id) => connectors.planConnect(id, scopeOf(options)));
+  const planned = connectors.planConnectEach(ids, scopeOf(options));
+  let { outcomes } = planned;
   if (!options.dryRun && [...outcomes.values()].some((outcome) => !(outcome instanceof ConfigError))) {
     installRuntime(machine, { folder: thisRuntimeFolder(), host: 'cli' });
-    outcomes = each(ids, (id) => connectors.connect(id, scopeOf(options)));
+    outcomes = planned.apply();
   }
   report(outcomes, connectors.statuses(), CONNECTING, options);
 }
@@ -53,7 +52,7 @@ export function uninstall(chosen: readonly string[], options: WiringOptions): vo
   const connectors = new Connectors(thisMachine());
   const ids = chosen.length > 0 ? chosen : HARNESSES.map(({ id }) => id).filter((id) => isInScope(id, options));
   const scope = scopeOf(options);
-  const outcomes = each(ids, (id) =>
+  const outcomes = outcomesOf(ids, (id) =>
     options.dryRun
       ? connectors.planUninstall(id, ids.slice(0, ids.indexOf(id)), scope)
       : connectors.uninstall(id, scope),
@@ -67,10 +66,6 @@ function scopeOf({ project, local }: WiringOptions): ProjectScope | undefined {
 
 function isInScope(id: string, { project }: WiringOptions): boolean {
   return !project || findHarness(id)?.wiring.projectParts !== undefined;
-}
-
-function each(ids: readonly string[], act: (id: string) => Plan): Outcomes {
-  return new Map([...new Set(ids)].map((id) => [id, orConfigError(() => act(id))]));
 }
 
 function report(outcomes: Outcomes, statuses: HarnessStatus[], wording: Wording, options: WiringOptions): void {

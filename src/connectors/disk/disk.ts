@@ -28,9 +28,13 @@ export type FileSystem = Pick<
 export const realFiles: FileSystem = fs;
 
 const LARGEST_FILE_MB = 64;
+/** Most paths that we ask about are missing, and an exception costs more than the question. */
+const QUIETLY = { throwIfNoEntry: false } as const;
 
-/** Reads other people's files, and says plainly why one will not do. */
+/** Reads other people's files, and says plainly why one will not do. Made anew for each plan, since it remembers links. */
 export class Disk {
+  private readonly places = new Map<string, string>();
+
   constructor(readonly files: FileSystem) {}
 
   exists(path: string): boolean {
@@ -38,7 +42,7 @@ export class Disk {
   }
 
   isFolder(path: string): boolean {
-    return this.explained(path, () => this.files.statSync(path).isDirectory()) ?? false;
+    return this.explained(path, () => this.files.statSync(path, QUIETLY)?.isDirectory()) ?? false;
   }
 
   isExecutable(path: string): boolean {
@@ -47,21 +51,19 @@ export class Disk {
 
   /** Sorted, and empty when there is no such folder. */
   names(folder: string): string[] {
-    return this.explained(folder, () => this.files.readdirSync(folder).sort()) ?? [];
+    return (this.isFolder(folder) && this.explained(folder, () => this.files.readdirSync(folder).sort())) || [];
   }
 
   /** Whether anything has this name, if only a link to nothing. */
   isTaken(path: string): boolean {
-    return this.explained(path, () => this.files.lstatSync(path)) !== undefined;
+    return this.explained(path, () => this.files.lstatSync(path, QUIETLY)) !== undefined;
   }
 
   /** Where a write to `path` lands: every link is followed, even one whose target does not exist yet. */
   resolve(path: string): string {
-    const real = this.explained(path, () => this.files.realpathSync.native(path));
-    if (real !== undefined || dirname(path) === path) return real ?? path;
-    const place = this.placeOf(path);
-    const target = this.linkTarget(place);
-    return target === undefined ? place : this.resolve(resolve(dirname(place), target));
+    const place = this.places.get(path) ?? this.follow(path);
+    this.places.set(path, place);
+    return place;
   }
 
   /** Like `resolve`, but a link at the end of the path is not followed. */
@@ -71,13 +73,13 @@ export class Disk {
 
   linkTarget(path: string): string | undefined {
     return this.explained(path, () =>
-      this.files.lstatSync(path).isSymbolicLink() ? this.files.readlinkSync(path) : undefined,
+      this.files.lstatSync(path, QUIETLY)?.isSymbolicLink() ? this.files.readlinkSync(path) : undefined,
     );
   }
 
   /** Undefined when there is no such file. */
   bytes(path: string): Buffer | undefined {
-    const stats = this.explained(path, () => this.files.statSync(path));
+    const stats = this.explained(path, () => this.files.statSync(path, QUIETLY));
     if (!stats) return undefined;
     if (!stats.isFile()) throw new ConfigError(path, 1, 'This is not a regular file.');
     if (stats.size > LARGEST_FILE_MB << 20) {
@@ -100,7 +102,8 @@ export class Disk {
 
   /** Whether `path` is a file with these words in it, however broken it is otherwise. */
   mentions(path: string, words: string): boolean {
-    const holds = (): boolean => this.files.statSync(path).isFile() && this.files.readFileSync(path).includes(words);
+    const holds = (): boolean | undefined =>
+      this.files.statSync(path, QUIETLY)?.isFile() && this.files.readFileSync(path).includes(words);
     return this.explained(path, holds) ?? false;
   }
 
@@ -118,6 +121,14 @@ export class Disk {
       throw new ConfigError(path, 1, 'The file is read-only.');
     }
     if (!this.isWritable(folder)) throw new ConfigError(path, 1, `The folder ${folder} is read-only.`);
+  }
+
+  private follow(path: string): string {
+    const real = this.isTaken(path) ? this.explained(path, () => this.files.realpathSync.native(path)) : undefined;
+    if (real !== undefined || dirname(path) === path) return real ?? path;
+    const place = this.placeOf(path);
+    const target = this.linkTarget(place);
+    return target === undefined ? place : this.resolve(resolve(dirname(place), target));
   }
 
   private isWritable(path: string): boolean {

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { hasCode, messageOf, unlessMissing } from '../../core/errors';
+import { hasCode, messageOf } from '../../core/errors';
 import { shortHash } from '../../core/hash';
 import { PRIVATE_FILE } from '../../core/privateFiles';
 import { ConfigError } from '../configError';
@@ -30,7 +30,7 @@ export function saveAll(disk: Disk, writes: readonly Write[]): void {
   for (const write of writes) {
     try {
       const folders = disk.missingFolders(write.place);
-      const mode = unlessMissing(() => disk.files.lstatSync(write.place).mode) ?? write.mode;
+      const mode = disk.files.lstatSync(write.place, { throwIfNoEntry: false })?.mode ?? write.mode;
       undoSteps.unshift(() => removeEmptyFolders(disk.files, folders));
       save(disk, write);
       undoSteps.unshift(() => save(disk, { ...write, before: write.after, after: write.before, mode }));
@@ -79,10 +79,10 @@ function save(disk: Disk, write: Write): void {
 /** The slow write comes before the last look at the file, so another program has only the rename to race with. */
 function replaceFile(disk: Disk, write: Write, text: string): void {
   const { files } = disk;
-  const old = unlessMissing(() => files.statSync(write.place));
+  const old = files.statSync(write.place, { throwIfNoEntry: false });
   const temporary = `${write.place}.harness-hub-tmp`;
   try {
-    files.rmSync(temporary, { force: true });
+    removeLeftover(disk, temporary);
     files.writeFileSync(temporary, Buffer.from(text, write.encoding), {
       mode: old ? PRIVATE_FILE : write.mode,
       flag: 'wx',
@@ -100,8 +100,12 @@ function replaceFile(disk: Disk, write: Write, text: string): void {
     if (!old || !hasCode(error, 'EBUSY', 'EPERM')) throw error;
     overwrite(disk, write, text);
   } finally {
-    files.rmSync(temporary, { force: true });
+    removeLeftover(disk, temporary);
   }
+}
+
+function removeLeftover(disk: Disk, path: string): void {
+  if (disk.isTaken(path)) disk.files.rmSync(path, { force: true });
 }
 
 function overwrite(disk: Disk, write: Write, text: string): void {

@@ -4,7 +4,7 @@ import { OWNER_MARK } from '../../core/product';
 import { ConfigError } from '../configError';
 import { isTable, valueAt } from '../formats/data';
 import type { ConfigDocument, DataPath, Edit, Json } from '../formats/format';
-import type { ConfigFile } from '../parts';
+import type { ConfigFile, JsonObject } from '../parts';
 import type { Draft, Finding } from './draft';
 import type { ConfigRecord } from './manifest';
 import { membersOf } from './members';
@@ -58,6 +58,12 @@ export class ConfigEditor {
     const innermost: Json = key === undefined ? [value] : { [key]: value };
     const nested = at.slice(depth + 1).reduceRight<Json>((inner, name) => ({ [name]: inner }), innermost);
     this.edit({ kind: 'set', path: at.slice(0, depth + 1), value: nested });
+  }
+
+  /** Adds a map of containers where there is none yet. They are all ours to take back. */
+  addContainers(at: readonly string[], containers: JsonObject): void {
+    for (const path of [at, ...Object.keys(containers).map((key) => [...at, key])]) this.claim(path);
+    this.add(at.slice(0, -1), at.at(-1), containers);
   }
 
   edit(edit: Edit): void {

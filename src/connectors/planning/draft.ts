@@ -12,7 +12,7 @@ import { type ConfigDocument, ConfigSyntaxError } from '../formats/format';
 import { launcherSpellings } from '../launch';
 import type { ConfigFile } from '../parts';
 import type { Plan } from '../report';
-import { emptyManifest, type Manifest, manifestFileOf, parseManifest } from './manifest';
+import { copyOf, emptyManifest, type Manifest, manifestFileOf, parseManifest } from './manifest';
 
 /** Something of ours that was not as wanted. */
 export interface Finding {
@@ -30,31 +30,42 @@ export class Draft {
   readonly notes = new Set<string>();
   readonly findings: Finding[] = [];
   private readonly paths: HubPaths;
-  private readonly manifestAsRead: string;
   /** By place, so that two names for one file share one text. */
-  private readonly touched = new Map<string, Write>();
+  private touched = new Map<string, Write>();
   private readonly bookkeeping = new Set<string>();
+  /** What drafts of one disk share, so that a file is parsed once between them. */
+  private readonly read: { readonly manifest: Manifest; readonly documents: Map<string, ConfigDocument> };
 
   constructor(
     readonly machine: Machine,
     readonly disk: Disk,
-    /** Drafts that share this parse a file once between them. */
-    private readonly documents = new Map<string, ConfigDocument>(),
+    sibling?: Draft,
   ) {
-    this.paths = hubPaths(machine);
-    this.manifestFile = manifestFileOf(machine, disk.resolve(machine.home));
-    const text = disk.bytes(this.manifestFile)?.toString();
-    this.opened('file', this.manifestFile, disk.resolve(this.manifestFile), () => text);
-    const manifest = text === undefined ? emptyManifest() : parseManifest(text);
-    if (!manifest) this.notes.add(`${this.manifestFile} is damaged, so our entries are told by the sentinel alone.`);
-    this.manifest = manifest ?? emptyManifest();
-    this.launchers = [...new Set([...this.manifest.launchers, ...launcherSpellings(machine)])];
-    this.manifestAsRead = JSON.stringify(this.manifest);
+    this.paths = sibling?.paths ?? hubPaths(machine);
+    this.manifestFile = sibling?.manifestFile ?? manifestFileOf(machine, disk.resolve(machine.home));
+    this.read = sibling?.read ?? { manifest: this.readManifest(), documents: new Map() };
+    this.manifest = copyOf(this.read.manifest);
+    this.launchers = sibling?.launchers ?? [...new Set([...this.manifest.launchers, ...launcherSpellings(machine)])];
   }
 
-  /** A fresh draft of the same disk, to try a plan on. */
+  /** A fresh draft of the same disk, to try a plan on. It is not for saving. */
   another(): Draft {
-    return new Draft(this.machine, this.disk, this.documents);
+    return new Draft(this.machine, this.disk, this);
+  }
+
+  /** Drafts more, and gives the plan for that alone. If that or the plan throws, the draft is as it was. */
+  step(drafting: (draft: Draft) => void): Plan {
+    const [touched, manifest] = [new Map(this.touched), copyOf(this.manifest)];
+    try {
+      drafting(this);
+      return this.plan(touched);
+    } catch (error) {
+      this.touched = touched;
+      Object.assign(this.manifest, manifest);
+      throw error;
+    } finally {
+      this.notes.clear();
+    }
   }
 
   text(path: string): string | undefined {
@@ -86,11 +97,11 @@ export class Draft {
 
   document(file: ConfigFile): ConfigDocument {
     const text = this.text(file.path) ?? '';
-    const known = this.documents.get(file.path);
+    const known = this.read.documents.get(file.path);
     if (known?.text === text) return known;
     try {
       const document = openDocument(file.format, text);
-      this.documents.set(file.path, document);
+      this.read.documents.set(file.path, document);
       return document;
     } catch (error) {
       if (!(error instanceof ConfigSyntaxError)) throw error;
@@ -121,12 +132,14 @@ export class Draft {
   }
 
   get isUnchanged(): boolean {
-    return this.writes().length === 0 && JSON.stringify(this.manifest) === this.manifestAsRead;
+    return this.writes().length === 0 && JSON.stringify(this.manifest) === JSON.stringify(this.read.manifest);
   }
 
   /** Throws if a file that has to change is read-only. */
-  plan(): Plan {
-    const writes = this.writes().filter((write) => !this.isBookkeeping(write));
+  plan(earlier: ReadonlyMap<string, Write> = new Map()): Plan {
+    const writes = [...this.touched.values()]
+      .map((write) => ({ ...write, before: (earlier.get(write.place) ?? { after: write.before }).after }))
+      .filter((write) => write.before !== write.after && !this.isBookkeeping(write));
     for (const { path, place } of writes) this.disk.checkWritable(path, place);
     const changes = writes.map(({ kind, path, before, after, encoding }) =>
       encoding ? { kind, path, before: shown(before), after: shown(after) } : { kind, path, before, after },
@@ -148,6 +161,14 @@ export class Draft {
     const removed = visible.filter(({ after }) => after === undefined);
     const vacated = manifest.folders.filter((folder) => removed.some(({ place }) => place.startsWith(folder)));
     removeEmptyFolders(disk.files, vacated);
+  }
+
+  private readManifest(): Manifest {
+    const text = this.disk.bytes(this.manifestFile)?.toString();
+    this.opened('file', this.manifestFile, this.disk.resolve(this.manifestFile), () => text);
+    const manifest = text === undefined ? emptyManifest() : parseManifest(text);
+    if (!manifest) this.notes.add(`${this.manifestFile} is damaged, so our entries are told by the sentinel alone.`);
+    return manifest ?? emptyManifest();
   }
 
   private writes(): Write[] {

@@ -58,6 +58,12 @@ export function emptyManifest(): Manifest {
   return { format: 1, connections: {}, projectConnections: [], launchers: [], configs: {}, folders: [], projects: {} };
 }
 
+/** What lies deeper is replaced and never changed in place. */
+export function copyOf(manifest: Manifest): Manifest {
+  const { connections, configs, projects } = manifest;
+  return { ...manifest, connections: { ...connections }, configs: { ...configs }, projects: { ...projects } };
+}
+
 /** Undefined for a damaged one. Our entries can be found without it, so that need not stop anything. */
 export function parseManifest(text: string): Manifest | undefined {
   try {

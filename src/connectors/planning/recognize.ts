@@ -1,3 +1,4 @@
+import { pathsOf } from '../../core/machine';
 import { MCP_SERVER_NAME, PROJECT_FLAG, SENTINEL } from '../../core/product';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { valueAt } from '../formats/data';
@@ -23,6 +24,8 @@ export interface Found {
 const COMMAND_FIELDS = ['command', 'commandWindows', 'args', 'bash', 'powershell'];
 const WINDOWS_LAUNCHER = /bin[\\/](?:hook|harness-hub)\.cmd/;
 const POSIX_LAUNCHER = /bin\/(?:hook|harness-hub)(?![.\w])/;
+/** For a harness that runs only script files, by their absolute paths. */
+const OWN_SCRIPT = /[\\/]harness-hub\.(?:sh|ps1)$/;
 /** Any other entry that names a launcher which is not this hub's is a leftover, and not another home's. */
 const PRESENT_WORDING = /test -[xf] |try \{ & |cd \/d | mcp --harness /;
 
@@ -62,6 +65,9 @@ function ownerOf(entry: Payload, { machine, launchers }: Draft): Found['owner'] 
   if (!words.includes(SENTINEL)) return 'other';
   const text = [...commands.flat(), ...words].map(textOf).join(' ');
   if (words.includes(PROJECT_FLAG) || launchers.some((launcher) => text.includes(launcher))) return 'us';
+  if (OWN_SCRIPT.test(textOf(entry.command))) {
+    return textOf(entry.command).startsWith(machine.home + pathsOf(machine).sep) ? 'us' : 'elsewhere';
+  }
   const [here, there] =
     machine.platform === 'win32' ? [WINDOWS_LAUNCHER, POSIX_LAUNCHER] : [POSIX_LAUNCHER, WINDOWS_LAUNCHER];
   return (here.test(text) ? PRESENT_WORDING : there).test(text) ? 'elsewhere' : 'us';

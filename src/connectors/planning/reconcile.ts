@@ -1,12 +1,12 @@
 import { OWNER_MARK } from '../../core/product';
-import { ConfigError } from '../configError';
 import type { Harness } from '../harness';
-import { type ConfigFile, type ConfigPart, isInConfig, type OwnedFile, type Part, type SkillLink } from '../parts';
+import { type ConfigFile, type ConfigPart, isInConfig, type Part, pathOf } from '../parts';
 import { putSkill, removeSkill } from '../skills/placing';
 import { ConfigEditor } from './configEditor';
 import type { Draft } from './draft';
 import { permissionAddress, putEntries, removeEntries } from './entries';
 import { partsInUse } from './manifest';
+import { putFile, removeFile } from './ownedFiles';
 import { type Found, findAll } from './recognize';
 import { checkShape } from './shape';
 
@@ -21,18 +21,23 @@ export function reconcile(draft: Draft, harness: Harness, wanted: readonly Part[
     const inFile = (parts: readonly Part[]): ConfigPart[] =>
       parts.filter(isInConfig).filter((part) => placeOf(part) === place);
     const editor = editConfig(draft, harness, file, inFile(wanted), inFile(unwanted));
-    if (inFile(inUse).length > 0) editor?.keep();
+    if (inUse.some((part) => isInConfig(part) && placeOf(part) === place)) editor?.keep();
     else editor?.release();
   }
-  for (const part of unwanted) if (!isInConfig(part)) removeWhole(draft, part);
+  for (const part of unwanted) {
+    if (part.kind === 'file') removeFile(draft, part);
+    if (part.kind === 'skill') removeSkill(draft, part);
+  }
   for (const part of wanted) {
-    if (part.kind === 'file') putFile(draft, part);
-    if (part.kind === 'skill') putSkill(draft, part);
+    const written = former.find((each) => pathOf(each) === pathOf(part));
+    if (part.kind === 'file') putFile(draft, part, written?.kind === 'file' ? written.text : undefined);
+    if (part.kind === 'skill') putSkill(draft, part, written?.kind === 'skill' ? written.target : undefined);
   }
 }
 
 /** Harnesses share a part by naming the same spot in the same file. */
 export function without(draft: Draft, parts: readonly Part[], others: readonly Part[]): Part[] {
+  if (parts.length === 0) return [];
   const addressOf = (part: Part): string => {
     if (!isInConfig(part)) return draft.disk.placeOf(part.path);
     const spot = part.kind === 'permission' ? permissionAddress(part) : JSON.stringify(part.at);
@@ -55,8 +60,9 @@ function editConfig(
 
   for (const part of wanted) checkShape(draft.document(file), part);
   const editor = new ConfigEditor(draft, file);
+  const { whenHooksMove } = harness.wiring;
   const foreignHooks = (): Found[] =>
-    [...wanted, ...unwanted]
+    (whenHooksMove ? [...wanted, ...unwanted] : [])
       .flatMap((part) => (part.kind === 'hook' ? findAll(editor.data, part, draft) : []))
       .filter(({ owner }) => owner !== 'us');
   const before = foreignHooks();
@@ -65,25 +71,9 @@ function editConfig(
   if (wanted.length > 0) editor.addRequiredKeys();
   for (const part of wanted) putEntries(editor, part);
 
-  const { whenHooksMove } = harness.wiring;
   for (const [index, { name, path }] of foreignHooks().entries()) {
-    if (!whenHooksMove || String(path) === String(before[index]?.path)) continue;
+    if (String(path) === String(before[index]?.path)) continue;
     draft.notes.add(`A ${name} hook of yours in ${file.path} moves up in its list. ${whenHooksMove}`);
   }
   return editor;
-}
-
-function putFile(draft: Draft, { path, text, executable }: OwnedFile): void {
-  const found = draft.text(path);
-  if (found === text) return;
-  if (found?.includes(OWNER_MARK) === false) {
-    throw new ConfigError(path, 1, 'A file that is not ours has this name. Rename or remove it.');
-  }
-  draft.findings.push({ subject: path, fault: found === undefined ? 'is missing' : 'was changed' });
-  draft.write(path, text, executable ? 0o700 : undefined);
-}
-
-function removeWhole(draft: Draft, part: OwnedFile | SkillLink): void {
-  if (part.kind === 'file' && draft.disk.mentions(part.path, OWNER_MARK)) draft.write(part.path, undefined);
-  if (part.kind === 'skill') removeSkill(draft, part);
 }

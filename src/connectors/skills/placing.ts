@@ -10,9 +10,10 @@ import { copyFiles, filesOf } from './folders';
 const MARKER = '.harness-hub-copy';
 
 /** Links or copies one of the hub's skills into a harness's folder, unless something else has its name there. */
-export function putSkill(draft: Draft, part: SkillLink): void {
+export function putSkill(draft: Draft, part: SkillLink, formerTarget: string | undefined): void {
   if (isLinked(draft, part)) return;
-  const isTaken = draft.disk.isTaken(part.path);
+  const hubHasMoved = formerTarget !== undefined && draft.linkTarget(part.path) === formerTarget;
+  const isTaken = !hubHasMoved && draft.disk.isTaken(part.path);
   if (isTaken && !isCopy(draft, part.path)) {
     draft.notes.add(`${part.path} is not our link or copy, so it stays and the skill is not installed there.`);
   } else if (isTaken || part.copy) {
@@ -46,8 +47,9 @@ function putCopy(draft: Draft, { path, target }: SkillLink): void {
   const files = filesOf(draft, target);
   const marker = markerFor(files);
   const found = draft.bytes(join(path, MARKER));
+  if (found === marker) return;
   const old = found === undefined ? [] : uneditedFiles(draft, path);
-  if (!old || found === marker) return;
+  if (!old) return;
   draft.findings.push({ subject: `The copy ${path}`, fault: found ? 'is out of date' : 'is missing' });
   removeFiles(draft, path, old);
   copyFiles(draft, files.set(MARKER, marker), target, path);
