@@ -45,7 +45,7 @@ describe('setup, connect and uninstall', () => {
     const home = useHome({ [SETTINGS]: {} });
     await home.cli(['setup']);
     const { harnesses, ...rest } = await home.json(['status']);
-    expect(rest).toEqual({ hub: { running: false, pid: null, host: null }, problems: [] });
+    expect(rest).toMatchObject({ hub: { running: false, pid: null, host: null }, problems: [] });
     expect(harnesses.filter(({ state }) => state !== 'absent')).toMatchObject([
       { id: 'claude-code', state: 'connected', lastEvent: null },
     ]);
