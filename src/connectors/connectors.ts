@@ -10,7 +10,7 @@ import { ProjectInstructions } from './instructions/projectInstructions';
 import { type ForeignHook, foreignHooksOf } from './neighbours';
 import { type Outcomes, outcomesOf } from './outcomes';
 import { pathOf } from './parts';
-import { draftConnect, draftUninstall } from './planning/connection';
+import { draftConnect, draftUninstall, isPresent } from './planning/connection';
 import { Draft } from './planning/draft';
 import { ProjectWiring } from './project/projectWiring';
 import { HARNESSES } from './registry';
@@ -19,7 +19,7 @@ import { type CopyRequest, draftCopy } from './servers/copy';
 import { type Inventory, inventoryOf } from './servers/inventory';
 import { allSitesOf, sitesOf } from './site';
 import { draftShareSkill, userSkills } from './skills/userSkills';
-import { statusOf } from './status';
+import { statusOf, stepsLeftFor } from './status';
 
 interface SyncOptions {
   readonly overwriteDrift?: boolean;
@@ -58,8 +58,15 @@ export class Connectors {
   /** The ids of the harnesses that are present, without reading their configs. */
   detected(): string[] {
     const draft = this.draft();
-    const isPresent = (harness: Harness): boolean => sitesOf(draft, harness).some((site) => site.exists(site.root));
-    return this.harnesses.filter((harness) => orConfigError(() => isPresent(harness))).map(({ id }) => id);
+    const isThere = (harness: Harness): boolean =>
+      sitesOf(draft, harness).some((site) => isPresent(draft, harness, site));
+    return this.harnesses.filter((harness) => orConfigError(() => isThere(harness))).map(({ id }) => id);
+  }
+
+  /** By harness id: what the user must still do before it runs our hooks. */
+  stepsLeft(ids: readonly string[]): Map<string, string[]> {
+    const draft = this.draft();
+    return new Map(ids.map((id) => [id, stepsLeftFor(draft, this.harness(id))]));
   }
 
   /** Plans for several harnesses at once, which is much quicker than connecting each. */

@@ -8,7 +8,7 @@ import { type Payload, textOf } from './dialect';
 import type { Harness, InstalledHook } from './harness';
 import { inShell, type ProgramLaunch } from './launch';
 import { type Hooks, isInConfig, type Part } from './parts';
-import { connectionAt } from './planning/connection';
+import { connectionAt, isPresent } from './planning/connection';
 import type { Draft } from './planning/draft';
 import { findPermission, permissionAddress, permissionName } from './planning/entries';
 import { partsInUse } from './planning/manifest';
@@ -32,11 +32,23 @@ export function statusOf(draft: Draft, harness: Harness): HarnessStatus {
   return { id, name, ...condition, lastEvent, ...(uninstalledByUser && { uninstalledByUser }) };
 }
 
+/** What the user must still do before a connected harness runs our hooks. */
+export function stepsLeftFor(draft: Draft, harness: Harness): string[] {
+  const { review, parts } = harness.wiring;
+  if (!review) return [];
+  const reviews = orConfigError(() =>
+    sitesOf(draft, harness).map((site) => review(site, installedHooks(draft, parts(site)))),
+  );
+  if (reviews instanceof ConfigError) return [reviews.message];
+  return [
+    ...new Set(reviews.flatMap(({ pendingTrust, switchedOff }) => [pendingTrust ?? [], switchedOff ?? []].flat())),
+  ];
+}
+
 function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
-  if (!site.exists(site.root)) return { state: 'absent', ...NOTHING };
+  if (!isPresent(draft, harness, site)) return { state: 'absent', ...NOTHING };
   const wanted = harness.wiring.parts(site);
   const written = connectionAt(draft, harness, site)?.parts;
-  if (!written && harness.wiring.isInstalled?.(site) === false) return { state: 'absent', ...NOTHING };
   for (const part of wanted.filter(isInConfig)) checkShape(draft.document(part.file), part);
 
   // Entries may be there with no record, as when the config came from another machine. Shared ones prove nothing.

@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { unlessMissing } from '../core/errors';
 import { shortHash } from '../core/hash';
@@ -78,7 +78,7 @@ function copyBuild(paths: HubPaths, source: string): string {
   makePrivateFolder(paths.runtime);
   const draft = mkdtempSync(join(paths.runtime, '.draft-'));
   try {
-    cpSync(source, draft, { recursive: true });
+    for (const name of namesIn(source)) copyFileSync(join(source, name), join(draft, name));
     if (!isWhole()) rmSync(target, { recursive: true, force: true });
     renameSync(draft, target);
   } catch (error) {

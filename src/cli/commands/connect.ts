@@ -2,7 +2,6 @@ import { ConfigError } from '../../connectors/configError';
 import { Connectors, type ProjectScope } from '../../connectors/connectors';
 import { type Outcomes, outcomesOf } from '../../connectors/outcomes';
 import { findHarness, HARNESSES } from '../../connectors/registry';
-import type { HarnessStatus } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { oneLine } from '../../core/text';
 import { installRuntime } from '../../shims/install';
@@ -45,7 +44,7 @@ export function connect(ids: readonly string[], options: WiringOptions): void {
     installRuntime(machine, { folder: thisRuntimeFolder(), host: 'cli' });
     outcomes = planned.apply();
   }
-  report(outcomes, connectors.statuses(), CONNECTING, options);
+  report(outcomes, connectors, CONNECTING, options);
 }
 
 export function uninstall(chosen: readonly string[], options: WiringOptions): void {
@@ -57,7 +56,7 @@ export function uninstall(chosen: readonly string[], options: WiringOptions): vo
       ? connectors.planUninstall(id, ids.slice(0, ids.indexOf(id)), scope)
       : connectors.uninstall(id, scope),
   );
-  report(outcomes, connectors.statuses(), UNINSTALLING, options);
+  report(outcomes, connectors, UNINSTALLING, options);
 }
 
 function scopeOf({ project, local }: WiringOptions): ProjectScope | undefined {
@@ -68,10 +67,14 @@ function isInScope(id: string, { project }: WiringOptions): boolean {
   return !project || findHarness(id)?.wiring.projectParts !== undefined;
 }
 
-function report(outcomes: Outcomes, statuses: HarnessStatus[], wording: Wording, options: WiringOptions): void {
+function report(outcomes: Outcomes, connectors: Connectors, wording: Wording, options: WiringOptions): void {
   const data: object[] = [];
-  for (const { id, name, state, pendingTrust, switchedOff } of statuses) {
+  const statuses = options.json ? connectors.statuses() : [];
+  const hasConnected = wording === CONNECTING && !options.project && !options.dryRun;
+  const stepsLeft = connectors.stepsLeft(hasConnected ? [...outcomes.keys()] : []);
+  for (const { id, name } of HARNESSES) {
     const outcome = outcomes.get(id);
+    const state = statuses.find((status) => status.id === id)?.state;
     if (!outcome) continue;
     if (outcome instanceof ConfigError) {
       const { file, line, message } = outcome;
@@ -80,9 +83,7 @@ function report(outcomes: Outcomes, statuses: HarnessStatus[], wording: Wording,
       data.push({ id, state, error: { file, line, message } });
       continue;
     }
-    const stepsLeft =
-      wording === CONNECTING && !options.project ? [pendingTrust, switchedOff].flatMap((step) => step ?? []) : [];
-    const plan = { ...outcome, notes: [...outcome.notes, ...stepsLeft] };
+    const plan = { ...outcome, notes: [...outcome.notes, ...(stepsLeft.get(id) ?? [])] };
     const changed = options.dryRun ? wording.planned : wording.done;
     if (options.json) data.push({ id, state, ...planAsData(plan) });
     else printPlan(`${name}: ${plan.changes.length > 0 ? changed : wording.unchanged}`, plan, options);

@@ -83,10 +83,11 @@ function replaceFile(disk: Disk, write: Write, text: string): void {
   const temporary = `${write.place}.harness-hub-tmp`;
   try {
     removeLeftover(disk, temporary);
+    // Waiting for the disk keeps a power cut from emptying a file. A new one has nothing of the user's to lose.
     files.writeFileSync(temporary, Buffer.from(text, write.encoding), {
       mode: old ? PRIVATE_FILE : write.mode,
       flag: 'wx',
-      flush: true,
+      flush: old !== undefined,
     });
     const fresh = files.statSync(temporary);
     if (old && (old.uid !== fresh.uid || old.gid !== fresh.gid)) files.chownSync(temporary, old.uid, old.gid);

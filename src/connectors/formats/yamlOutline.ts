@@ -31,10 +31,17 @@ export interface Entry extends Span {
 
 const TRIVIA = new Set(['space', 'newline', 'comment', 'comma']);
 
+/** One edit's check parses the very text that the next edit starts from. */
+let lastParse: WeakRef<{ readonly text: string; readonly document: Document.Parsed }> | undefined;
+
 export function parseYaml(text: string): Document.Parsed {
+  const last = lastParse?.deref();
+  if (last?.text === text) return last.document;
   // The parser's own check for equal keys takes quadratic time, and only those on an edited path matter.
   const options = { merge: true, uniqueKeys: false, keepSourceTokens: true, prettyErrors: false };
-  return parseDocument(text, { ...options, logLevel: 'error' });
+  const document = parseDocument(text, { ...options, logLevel: 'error' });
+  lastParse = new WeakRef({ text, document });
+  return document;
 }
 
 export function outlineOf(text: string): Outline {

@@ -32,6 +32,11 @@ export function draftUninstall(draft: Draft, harness: Harness, connected: readon
   }
 }
 
+export function isPresent(draft: Draft, harness: Harness, site: Site): boolean {
+  if (!site.exists(site.root)) return false;
+  return connectionAt(draft, harness, site) !== undefined || harness.wiring.isInstalled?.(site) !== false;
+}
+
 export function connectionAt(draft: Draft, harness: Harness, site: Site): Connection | undefined {
   const { disk, manifest } = draft;
   return manifest.connections[harness.id]?.find(({ root }) => disk.resolve(root) === disk.resolve(site.root));

@@ -3,6 +3,7 @@ import { hubPaths } from '../../core/paths';
 import { isInside } from '../../core/project';
 import { ConfigError, orConfigError } from '../configError';
 import type { Harness } from '../harness';
+import { isPresent } from '../planning/connection';
 import type { Draft } from '../planning/draft';
 import type { UserSkill } from '../report';
 import { sitesOf } from '../site';
@@ -61,7 +62,8 @@ function readersAmong(draft: Draft, harnesses: readonly Harness[]): Reader[] {
   return harnesses.flatMap((harness) => {
     const readers = orConfigError(() =>
       sitesOf(draft, harness).flatMap((site): Reader[] => {
-        const part = site.exists(site.root) && harness.wiring.parts(site).find((each) => each.kind === 'skill');
+        const part =
+          isPresent(draft, harness, site) && harness.wiring.parts(site).find((each) => each.kind === 'skill');
         if (!part) return [];
         return [{ harness: harness.id, folders: [dirname(part.path), site.inRoot('skills')], needsCopy: !!part.copy }];
       }),
