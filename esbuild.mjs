@@ -23,6 +23,7 @@ await Promise.all([
     format: 'cjs',
     external: ['vscode'],
   }),
+  build({ ...common, entryPoints: ['src/shims/plugins/main.ts'], outfile: `${runtime}/plugins.cjs`, format: 'cjs' }),
   // Split into chunks, so that each command loads only the code that it runs.
   build({
     ...common,

@@ -50,6 +50,8 @@ interface Wiring {
   /** The harness whose entries it shares. Its site then has that one's hooks and server. */
   readonly launchesOf?: Harness;
   parts(site: Site): Part[];
+  /** Our plugin adds the MCP server as the harness starts, so no part does. */
+  readonly pluginAddsServer?: boolean;
   /** What `--project` writes, where the harness reads a project's config. The site's root is then the project. */
   projectParts?(site: Site): Part[];
   /** Where the user's own MCP servers are. Copies go to the first. */

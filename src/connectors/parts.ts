@@ -55,6 +55,8 @@ export interface OwnedFile {
   readonly path: string;
   readonly text: string;
   readonly executable?: boolean;
+  /** It is the module that the harness loads. */
+  readonly isPlugin?: boolean;
 }
 
 export interface SkillLink {

@@ -3,6 +3,7 @@ import { antigravity } from './harnesses/antigravity';
 import { augment } from './harnesses/augment';
 import { claudeCode } from './harnesses/claude-code';
 import { claudeDesktop } from './harnesses/claude-desktop';
+import { cline } from './harnesses/cline';
 import { codebuddy } from './harnesses/codebuddy';
 import { codex } from './harnesses/codex';
 import { continueDev } from './harnesses/continue';
@@ -11,7 +12,11 @@ import { cursor } from './harnesses/cursor';
 import { gemini } from './harnesses/gemini';
 import { grok } from './harnesses/grok';
 import { hermes } from './harnesses/hermes';
+import { kilo } from './harnesses/kilo';
 import { muse } from './harnesses/muse';
+import { openclaw } from './harnesses/openclaw';
+import { opencode } from './harnesses/opencode';
+import { pi } from './harnesses/pi';
 import { qwen } from './harnesses/qwen';
 import { trae } from './harnesses/trae';
 import { vscode } from './harnesses/vscode';
@@ -25,6 +30,11 @@ export const HARNESSES: readonly Harness[] = [
   gemini,
   qwen,
   continueDev,
+  cline,
+  opencode,
+  kilo,
+  pi,
+  openclaw,
   cursor,
   windsurf,
   antigravity,

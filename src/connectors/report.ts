@@ -34,7 +34,7 @@ export interface EntryStatus {
   readonly line: number;
   /** For a hook, the shell command that the config holds. */
   readonly command?: string;
-  /** For a hook or MCP server, what runs that very command as the harness would. */
+  /** For a hook or MCP server, what runs that very command as the harness would. For a plugin, what loads it. */
   readonly run?: ProgramLaunch;
 }
 

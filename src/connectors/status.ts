@@ -12,9 +12,11 @@ import { connectionAt, isPresent } from './planning/connection';
 import type { Draft } from './planning/draft';
 import { findPermission, permissionAddress, permissionName } from './planning/entries';
 import { partsInUse } from './planning/manifest';
+import { checkRoomForPluginServer } from './planning/pluginServer';
 import { findOurs } from './planning/recognize';
 import { reconcile, without } from './planning/reconcile';
 import { checkShape } from './planning/shape';
+import { pluginProbe } from './pluginLoader';
 import type { EntryStatus, HarnessStatus } from './report';
 import { type Site, sitesOf } from './site';
 import { isPlaced } from './skills/placing';
@@ -50,6 +52,7 @@ function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
   const wanted = harness.wiring.parts(site);
   const written = connectionAt(draft, harness, site)?.parts;
   for (const part of wanted.filter(isInConfig)) checkShape(draft.document(part.file), part);
+  checkRoomForPluginServer(draft, harness, site);
 
   // Entries may be there with no record, as when the config came from another machine. Shared ones prove nothing.
   const unrecorded = (): EntryStatus[] => entriesAmong(draft, without(draft, wanted, partsInUse(draft.manifest)));
@@ -90,7 +93,8 @@ function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
       part.kind === 'skill'
         ? isPlaced(draft, part)
         : !isInside(hubPaths(draft.machine).root, part.path) && draft.disk.mentions(part.path, OWNER_MARK);
-    return isThere ? [{ kind, name: basename(part.path), file: part.path, line: 1 }] : [];
+    const probe = part.kind === 'file' && part.isPlugin && { run: pluginProbe(part.path) };
+    return isThere ? [{ kind, name: basename(part.path), file: part.path, line: 1, ...probe }] : [];
   }
   const document = draft.document(part.file);
   const file = part.file.path;

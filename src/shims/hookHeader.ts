@@ -1,5 +1,8 @@
-// What the launcher and its Node fallback agree on.
+// What the launcher, its Node fallback and the plugins agree on.
+import { randomUUID } from 'node:crypto';
 import { HARNESSES } from '../connectors/registry';
+import { VERSION } from '../core/product';
+import { MAX_BODY_BYTES, type Request } from '../hookServer/wire';
 
 /** The only variables that leave the harness: our own switches, and those that tell who the real caller is. */
 export const FORWARDED_VARIABLES = [
@@ -16,3 +19,28 @@ export const PATIENCE_SECONDS = 2;
 
 /** The Node client's first argument when the pipe hands it a ready request on stdin, by why the pipe gave up. */
 export const HANDED_OVER = { retry: '--retry', spool: '--spool' } as const;
+
+interface Firing {
+  readonly harness: string | undefined;
+  readonly event: string | undefined;
+  readonly flags: readonly string[];
+  /** The harness's process. */
+  readonly parent: number;
+  /** Stands in where the payload names no folder. A plugin gives none, since its process may serve many projects. */
+  readonly cwd?: string;
+  readonly id?: string;
+}
+
+/** The request that the pipe would have made. */
+export function hookRequest({ flags, parent, id, ...rest }: Firing, payload: Buffer): Request {
+  const header = {
+    id: id ?? randomUUID(),
+    version: VERSION,
+    ...rest,
+    flags: flags.join(' '),
+    parent: `${parent}`,
+    cut: payload.length > MAX_BODY_BYTES ? '1' : '0',
+    ...Object.fromEntries(FORWARDED_VARIABLES.map((name) => [`env.${name}`, process.env[name]])),
+  };
+  return { header, body: payload.subarray(0, MAX_BODY_BYTES) };
+}

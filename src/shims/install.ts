@@ -1,5 +1,6 @@
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { PLUGIN_LAUNCHER, PLUGIN_NOTICE } from '../connectors/pluginLoader';
 import { unlessMissing } from '../core/errors';
 import { shortHash } from '../core/hash';
 import type { Machine } from '../core/machine';
@@ -48,6 +49,7 @@ export function installRuntime(machine: Machine, copy: Copy): void {
   };
   const launchers = (machine.platform === 'win32' ? windowsLaunchers : posixLaunchers)(machine, runtime);
   for (const [name, text] of Object.entries(launchers)) writeIfChanged(join(paths.bin, name), text, 0o700);
+  writeIfChanged(join(paths.bin, PLUGIN_LAUNCHER), pluginLauncher(paths, runtime));
   writeIfChanged(runtimeRecordFile(paths), JSON.stringify(runtime));
   if (installed?.build !== runtime.build) removeOldBuilds(paths, runtime.build);
 }
@@ -59,6 +61,12 @@ export function unregisterCopy(machine: Machine, folder: string): string[] {
   return namesIn(copiesFolder(paths))
     .map((name) => readFileSync(join(copiesFolder(paths), name), 'utf8'))
     .filter(existsSync);
+}
+
+/** What the plugins' loader files require, on every platform. */
+function pluginLauncher(paths: HubPaths, { build }: RuntimeRecord): string {
+  const [plugins, root] = [join(paths.runtime, build, 'plugins.cjs'), paths.root].map((path) => JSON.stringify(path));
+  return `// ${PLUGIN_NOTICE}\nexports.load = (harness, flags) => require(${plugins}).load(${root}, harness, flags);\n`;
 }
 
 function copiesFolder(paths: HubPaths): string {

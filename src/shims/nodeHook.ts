@@ -1,14 +1,12 @@
 // The hook's slow path: used when the Perl pipe is missing or has failed, and always on Windows.
-import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '../core/errors';
 import { openLog } from '../core/log';
 import { thisMachine } from '../core/machine';
 import { hubPaths } from '../core/paths';
-import { VERSION } from '../core/product';
 import { HubClient } from '../hookServer/client';
 import { MAX_BODY_BYTES, type Request, readRequests } from '../hookServer/wire';
-import { FORWARDED_VARIABLES, HANDED_OVER, PATIENCE_SECONDS } from './hookHeader';
+import { HANDED_OVER, hookRequest, PATIENCE_SECONDS } from './hookHeader';
 
 const machine = thisMachine();
 const [mode] = process.argv.slice(2);
@@ -35,7 +33,6 @@ async function replyTo(request: Request): Promise<string> {
   return answerWithoutHub(machine, request);
 }
 
-/** The request that the pipe would have made. */
 async function ownRequest(): Promise<Request> {
   const [harness, event, ...flags] = process.argv.slice(2);
   const chunks: Buffer[] = [];
@@ -47,16 +44,5 @@ async function ownRequest(): Promise<Request> {
       bytes += chunk.length;
     });
   });
-  const header = {
-    id: randomUUID(),
-    version: VERSION,
-    harness,
-    event,
-    flags: flags.join(' '),
-    parent: `${process.ppid}`,
-    cwd: process.cwd(),
-    cut: bytes > MAX_BODY_BYTES ? '1' : '0',
-    ...Object.fromEntries(FORWARDED_VARIABLES.map((name) => [`env.${name}`, process.env[name]])),
-  };
-  return { header, body: Buffer.concat(chunks, Math.min(bytes, MAX_BODY_BYTES)) };
+  return hookRequest({ harness, event, flags, parent: process.ppid, cwd: process.cwd() }, Buffer.concat(chunks));
 }

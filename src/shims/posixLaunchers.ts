@@ -18,6 +18,7 @@ export function posixLaunchers(machine: Machine, runtime: RuntimeRecord): Record
   const paths = hubPaths(machine);
   const runNode = posix.join(paths.bin, 'run-node');
   const script = (name: string): string => posix.join(paths.runtime, runtime.build, name);
+  const runClient = `exec ${quote(runNode)} ${quote(script('hook.mjs'))} "$@"`;
   const perl = findPerl(machine);
 
   // Perl starts six times faster than Node. The variables would make it warn, load modules or recode the bytes.
@@ -39,7 +40,12 @@ case $? in 0) exit 0 ;; ${GAVE_UP}) exit 1 ;; esac`;
     ]),
     'pipe.pl': pipe(machine, runtime.version, [runNode, script('hook.mjs')]),
     'harness-hub': shellScript([`exec ${quote(runNode)} ${quote(script('cli.mjs'))} "$@"`]),
-    hook: shellScript([perl && tryPipe, `exec ${quote(runNode)} ${quote(script('hook.mjs'))} "$@"`]),
+    // A plugin that has tried the socket itself hands its request straight to the Node client.
+    hook: shellScript([
+      `case $1 in ${Object.values(HANDED_OVER).join('|')}) ${runClient} ;; esac`,
+      perl && tryPipe,
+      runClient,
+    ]),
   };
 }
 

@@ -30,6 +30,8 @@ export interface Driver {
   readonly failingCall?: ToolCall;
   /** The calls that give a subagent this prompt and wait for it. Needed where its start can carry text. */
   subagentSteps?(prompt: string): Step[];
+  /** The events that one prompt's run never fires. A test of the harness's own proves what they claim. */
+  readonly provenElsewhere?: readonly string[];
   /** What the model reads when a tool needs an approval that nobody can give. Left out where none does. */
   readonly refusal?: RegExp;
 }

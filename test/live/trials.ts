@@ -21,7 +21,8 @@ type TrialMaker = (mark: string, driver: Driver, project: string) => Trial;
 
 /** A trial for every ability that the dialect claims, at every event that claims it. */
 export function trialsOf(dialect: Dialect, driver: Driver, project: string) {
-  return Object.entries(dialect.points).flatMap(([point, { can }]) =>
+  const points = Object.entries(dialect.points).filter(([point]) => !driver.provenElsewhere?.includes(point));
+  return points.flatMap(([point, { can }]) =>
     can.map((ability) => ({ point, ...TRIALS[ability](`${ability}-at-${point}-mark`, driver, project) })),
   );
 }

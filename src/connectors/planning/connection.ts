@@ -3,6 +3,7 @@ import type { Part } from '../parts';
 import { allSitesOf, type Site, sitesOf } from '../site';
 import type { Draft } from './draft';
 import type { Connection } from './manifest';
+import { checkRoomForPluginServer } from './pluginServer';
 import { reconcile, without } from './reconcile';
 
 /** Connecting, repairing and updating are all this. */
@@ -11,6 +12,7 @@ export function draftConnect(draft: Draft, harness: Harness): void {
   draft.manifest.launchers = draft.launchers;
   for (const site of sitesOf(draft, harness)) {
     if (!site.exists(site.root)) draft.notes.add(`${harness.name} was not detected: there was no ${site.root}.`);
+    checkRoomForPluginServer(draft, harness, site);
     const former = connectionAt(draft, harness, site);
     const connection = { root: site.root, moved: site.moved, parts: harness.wiring.parts(site) };
     const known = connections[harness.id] ?? [];

@@ -5,7 +5,7 @@ import type { DataPath, Json } from '../formats/format';
 import type { ConfigPart, Hooks, JsonObject, Permission, Server } from '../parts';
 import type { ConfigEditor } from './configEditor';
 import { membersOf } from './members';
-import { type Found, findAll, findOurs, labelOf } from './recognize';
+import { type Found, findAll, findOurs, labelOf, NAME_IS_TAKEN } from './recognize';
 
 /** Brings a part's container to hold exactly one of each of its entries, and no others of ours. */
 export function putEntries(editor: ConfigEditor, part: ConfigPart): void {
@@ -81,7 +81,7 @@ function putServer(editor: ConfigEditor, part: Server): void {
   removeSurplus(editor, part, [MCP_SERVER_NAME]);
   const found = findAll(editor.data, part, editor.draft).find(({ name }) => name === MCP_SERVER_NAME);
   if (found?.owner === 'other') {
-    editor.refuse(found.path, `An MCP server that is not ours is named "${MCP_SERVER_NAME}". Rename or remove it.`);
+    editor.refuse(found.path, NAME_IS_TAKEN);
   }
   if (found?.owner === 'elsewhere') {
     editor.draft.notes.add(

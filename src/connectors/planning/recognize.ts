@@ -20,6 +20,8 @@ export interface Found {
   readonly group?: { readonly path: DataPath; readonly value: Payload; readonly size: number };
 }
 
+export const NAME_IS_TAKEN = `An MCP server that is not ours is named "${MCP_SERVER_NAME}". Rename or remove it.`;
+
 /** The fields in which harnesses keep what they run. */
 const COMMAND_FIELDS = ['command', 'commandWindows', 'args', 'bash', 'powershell'];
 const WINDOWS_LAUNCHER = /bin[\\/](?:hook|harness-hub)\.cmd/;

@@ -1,0 +1,44 @@
+import { pathsOf } from '../../core/machine';
+import { OPENCODE_DIALECT, openCodeForm, openCodeServers } from '../dialects/openCode';
+import type { Harness } from '../harness';
+import { skill } from '../parts';
+import { pluginLoader } from '../pluginLoader';
+import type { ServerList } from '../servers';
+import type { Site } from '../site';
+
+export const kilo: Harness = {
+  id: 'kilo',
+  name: 'Kilo',
+  proof: 'live',
+  program: 'kilo',
+  dialect: OPENCODE_DIALECT,
+  limits: [
+    'A stop cannot be held under `kilo run`.',
+    'Its VS Code extension reads the same folder, but has not been tested.',
+    'With any plugin, the first start waits for an npm install, for over a minute when offline.',
+  ],
+  userStep: 'Restart Kilo if it is running.',
+  mcpCaller: { serverRunsInProject: true },
+  wiring: {
+    movedBy: ['XDG_CONFIG_HOME'],
+    root: (host) => pathsOf(host).join(host.moved.XDG_CONFIG_HOME ?? host.inHome('.config'), 'kilo'),
+    parts: (site) => [
+      pluginLoader(site, PLUGIN, site.inRoot('plugins', 'harness-hub.js')),
+      ...skill(site, site.inHome('.agents', 'skills')),
+    ],
+    pluginAddsServer: true,
+    projectParts: (site) => [pluginLoader(site, PLUGIN, site.inRoot('.kilo', 'plugins', 'harness-hub.js'))],
+    servers,
+    projectServers: (site) => openCodeServers(site, ['kilo.jsonc', 'kilo.json', '.kilo/kilo.jsonc', '.kilo/kilo.json']),
+  },
+};
+
+const PLUGIN = openCodeForm('kilo');
+
+/** Until it has left its marker, Kilo takes any setting for an old user's, and answers by allowing every command. */
+function servers(site: Site): ServerList[] {
+  const lists = openCodeServers(site, ['kilo.jsonc', 'kilo.json', 'opencode.jsonc', 'opencode.json', 'config.json']);
+  if (site.exists(site.inRoot('.bash-permission-migrated'))) return lists;
+  const obstacle = 'Start Kilo once first. If it finds settings on its first start, it allows every shell command.';
+  return lists.map((list) => ({ ...list, obstacle }));
+}

@@ -1,0 +1,34 @@
+import { pathsOf } from '../../core/machine';
+import { OPENCODE_DIALECT, openCodeForm, openCodeServers } from '../dialects/openCode';
+import type { Harness } from '../harness';
+import { skill } from '../parts';
+import { pluginLoader } from '../pluginLoader';
+
+export const opencode: Harness = {
+  id: 'opencode',
+  name: 'OpenCode',
+  proof: 'live',
+  program: 'opencode',
+  dialect: OPENCODE_DIALECT,
+  limits: [
+    'A stop cannot be held under `opencode run`.',
+    'With any plugin, the first start waits for an npm install, for over a minute when offline.',
+  ],
+  userStep: 'Restart OpenCode if it is running.',
+  mcpCaller: { serverRunsInProject: true },
+  wiring: {
+    movedBy: ['XDG_CONFIG_HOME'],
+    root: (host) => pathsOf(host).join(host.moved.XDG_CONFIG_HOME ?? host.inHome('.config'), 'opencode'),
+    parts: (site) => [
+      pluginLoader(site, PLUGIN, site.inRoot('plugins', 'harness-hub.js')),
+      ...skill(site, site.inHome('.agents', 'skills')),
+    ],
+    pluginAddsServer: true,
+    projectParts: (site) => [pluginLoader(site, PLUGIN, site.inRoot('.opencode', 'plugins', 'harness-hub.js'))],
+    servers: (site) => openCodeServers(site, ['opencode.json', 'opencode.jsonc', 'config.json']),
+    projectServers: (site) =>
+      openCodeServers(site, ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc']),
+  },
+};
+
+const PLUGIN = openCodeForm('opencode');

@@ -1,0 +1,86 @@
+import { spawn } from 'node:child_process';
+import { text } from 'node:stream/consumers';
+import { TIMEOUT_SECONDS } from '../../connectors/dialect';
+import { launcherCall, type ProgramLaunch, serverLaunch } from '../../connectors/launch';
+import { findHarness } from '../../connectors/registry';
+import { messageOf } from '../../core/errors';
+import type { Outcome } from '../../core/events';
+import { openLog } from '../../core/log';
+import type { Machine } from '../../core/machine';
+import { hubPaths } from '../../core/paths';
+import { PROJECT_FLAG } from '../../core/product';
+import { exchange } from '../../hookServer/exchange';
+import { encodeRequest, type Request } from '../../hookServer/wire';
+import { HANDED_OVER, hookRequest, PATIENCE_SECONDS } from '../hookHeader';
+
+/** Left for the answer to get back to the harness before its own limit. */
+const MARGIN_MS = 500;
+
+/** Every plugin's one way to the hub: the launcher's job, done inside the harness's process. It never throws. */
+export class HubLink {
+  constructor(
+    private readonly machine: Machine,
+    private readonly harness: string,
+    private readonly flags: readonly string[],
+  ) {}
+
+  /** How to start the MCP server. Only the user's own copy of a plugin adds it. */
+  get server(): ProgramLaunch | undefined {
+    return this.flags.includes(PROJECT_FLAG) ? undefined : serverLaunch(this.machine, this.harness);
+  }
+
+  /** Firings that share an `id` count as one. Large fields go last in the payload, since it may be cut. */
+  async send(event: string, payload: object, id?: string): Promise<Outcome> {
+    const answer = this.guarded(async () => JSON.parse((await this.deliver(event, payload, id)) || '{}'));
+    return (await answer()) ?? {};
+  }
+
+  /** The hub's bare answer, for `doctor`. */
+  probe(): Promise<string | undefined> {
+    return this.guarded(() => this.deliver('probe', {}))();
+  }
+
+  /** A handler that throws would lose the user's prompt or block a tool, so it logs and returns nothing instead. */
+  guarded<A extends unknown[], R>(handler: (...args: A) => R): (...args: A) => Promise<Awaited<R> | undefined> {
+    return async (...args): Promise<Awaited<R> | undefined> => {
+      try {
+        return await handler(...args);
+      } catch (error) {
+        openLog(hubPaths(this.machine), `${this.harness} plugin`)(messageOf(error));
+        return undefined;
+      }
+    };
+  }
+
+  private async deliver(event: string, payload: object, id?: string): Promise<string> {
+    const { harness, flags } = this;
+    const request = hookRequest(
+      { harness, event, flags, id, parent: process.pid },
+      Buffer.from(JSON.stringify(payload)),
+    );
+    const seconds = findHarness(harness)?.dialect?.points[event]?.timeoutSeconds ?? TIMEOUT_SECONDS.quick;
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), seconds * 1000 - MARGIN_MS);
+    try {
+      const answer = await exchange(this.machine, request, PATIENCE_SECONDS * 1000, deadline.signal);
+      if (answer.kind === 'ok') return answer.text;
+      const isStuck = deadline.signal.aborted || answer.kind === 'silent' || answer.kind === 'error';
+      return await this.handOver(request, isStuck ? HANDED_OVER.spool : HANDED_OVER.retry, deadline.signal);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** The Node client starts a hub or spools the event. Past the deadline it carries on without us. */
+  private handOver(request: Request, mode: string, deadline: AbortSignal): Promise<string> {
+    const { command, args } = launcherCall(this.machine, 'hook', [mode]);
+    const client = spawn(command, args, { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
+    return new Promise((resolve, reject) => {
+      client.on('error', reject);
+      client.stdin.on('error', reject).end(encodeRequest(request));
+      text(client.stdout).then(resolve, reject);
+      deadline.addEventListener('abort', () => resolve(''));
+      if (deadline.aborted) resolve('');
+    });
+  }
+}

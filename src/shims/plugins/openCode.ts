@@ -1,0 +1,140 @@
+import { MCP_SERVER_NAME } from '../../core/product';
+import { PATIENCE_SECONDS } from '../hookHeader';
+import type { HubLink } from './hubLink';
+
+interface Instance {
+  readonly directory: string;
+  readonly client: {
+    readonly session: {
+      get(request: object): Promise<{ data?: { parentID?: string } }>;
+      promptAsync(request: object): Promise<unknown>;
+    };
+  };
+}
+
+type Input = { readonly sessionID: string };
+type Part = { readonly id: string; readonly type: string; readonly state?: { readonly status: string } };
+type Message = { readonly id: string; readonly agent?: string; readonly model?: object };
+type BusEvent = { readonly type: string; readonly properties: Input & { part?: Part; error?: object } };
+
+/** What the event that ends a turn does not say about it. */
+interface Turn {
+  readonly message: Message;
+  readonly held: boolean;
+  answer?: string;
+  error?: object;
+}
+
+/** For OpenCode and its fork Kilo, which start it once for each project. */
+export function openCodePlugin(hub: HubLink): object {
+  return { server: async (instance: Instance) => (await hub.guarded(hooksFor)(hub, instance)) ?? {} };
+}
+
+function hooksFor(hub: HubLink, { directory, client }: Instance): object {
+  const exitsWhenIdle = process.argv.includes('run');
+  const roots = new Map<string, Promise<string | undefined>>();
+  /** By session, the bus event that began its present context; `told` once the hub has heard of it. */
+  const beginnings = new Map<string, string>();
+  const turns = new Map<string, Turn>();
+  const held = new Set<string>();
+  const unfinished = new Set<Promise<unknown>>();
+
+  /** A subagent is a child session, and counts towards the session at the top. */
+  const rootOf = hub.guarded(async (id: string): Promise<string | undefined> => {
+    const { data } = await client.session.get({ path: { id }, signal: AbortSignal.timeout(PATIENCE_SECONDS * 1000) });
+    return data?.parentID && ((await rootOf(data.parentID)) ?? data.parentID);
+  });
+
+  async function send(event: string, sessionID: string, payload: object, id?: string): ReturnType<HubLink['send']> {
+    if (!roots.has(sessionID)) roots.set(sessionID, rootOf(sessionID));
+    return hub.send(event, { directory, sessionID, rootID: await roots.get(sessionID), ...payload }, id);
+  }
+
+  async function endTurn(id: string): Promise<void> {
+    const turn = turns.get(id);
+    if (!turn) return;
+    turns.delete(id);
+    const { message, ...ending } = turn;
+    const { hold } = await send(exitsWhenIdle ? 'session.idle.last' : 'session.idle', id, ending);
+    if (!hold) return;
+    held.add(id);
+    // Without its agent, a session that may only plan would go on as one that may edit.
+    const body = { agent: message.agent, model: message.model, parts: [{ type: 'text', text: hold, synthetic: true }] };
+    await client.session.promptAsync({ path: { id }, body });
+  }
+
+  const onEvent = hub.guarded(async ({ type, properties }: BusEvent) => {
+    const { sessionID, part, error } = properties;
+    const turn = turns.get(sessionID);
+    if (type === 'session.created' || type === 'session.compacted') beginnings.set(sessionID, type);
+    else if (type === 'session.error' && turn) turn.error = error;
+    else if (type === 'session.idle') await endTurn(sessionID);
+    else if (type === 'permission.asked') await send(type, sessionID, { properties });
+    else if (type === 'message.part.updated' && part?.state?.status === 'error') {
+      await send(type, sessionID, { properties }, part.id);
+    }
+  });
+
+  return {
+    config: hub.guarded((config: { mcp?: Record<string, object> }) => {
+      if (!hub.server) return;
+      const { command, args } = hub.server;
+      // The user's own entry can switch the server off.
+      const entry = { type: 'local', command: [command, ...args], ...config.mcp?.[MCP_SERVER_NAME] };
+      config.mcp = { ...config.mcp, [MCP_SERVER_NAME]: entry };
+    }),
+
+    'chat.message': hub.guarded(async ({ sessionID }: Input, output: { message: Message; parts: Part[] }) => {
+      const { message, parts } = output;
+      turns.set(sessionID, { message, held: held.delete(sessionID) });
+      const beginning = beginnings.get(sessionID);
+      beginnings.set(sessionID, 'told');
+      const outcomes = [
+        beginning === 'told' ? {} : await send('session.start', sessionID, { beginning }),
+        await send('chat.message', sessionID, { output: { parts: parts.filter(({ type }) => type === 'text') } }),
+      ];
+      const text = outcomes.flatMap(({ inject }) => inject ?? []).join('\n');
+      const last = parts.at(-1);
+      if (!text || !last) return;
+      // A part without all three ids loses the prompt. Parts are sorted by id.
+      const ids = { id: `${last.id}-hub${parts.length}`, sessionID, messageID: message.id };
+      const injected = { ...ids, type: 'text', text, synthetic: true };
+      parts.push(injected);
+    }),
+
+    async 'tool.execute.before'(input: Input, output: { args: object }): Promise<void> {
+      const outcome = await hub.guarded(async () => {
+        const { deny, rewrite } = await send('tool.execute.before', input.sessionID, { input, output });
+        // A new object would be ignored.
+        if (rewrite) Object.assign(output.args, rewrite);
+        return { deny };
+      })();
+      if (outcome?.deny) throw new Error(outcome.deny);
+    },
+
+    'tool.execute.after': hub.guarded(async (input: Input, output: { output?: string; content?: object[] }) => {
+      const { inject } = await send('tool.execute.after', input.sessionID, { input, output });
+      if (!inject) return;
+      if (output.content) output.content.push({ type: 'text', text: inject });
+      else output.output += `\n\n${inject}`;
+    }),
+
+    'experimental.text.complete': hub.guarded(({ sessionID }: Input, { text }: { text: string }) => {
+      const turn = turns.get(sessionID);
+      if (turn) Object.assign(turn, { answer: text, error: undefined });
+    }),
+
+    'experimental.session.compacting': hub.guarded(({ sessionID }: Input) =>
+      send('experimental.session.compacting', sessionID, {}),
+    ),
+
+    // The harness does not wait for bus events, and with no terminal it exits at the end of the turn.
+    event: hub.guarded(async ({ event }: { event: BusEvent }) => {
+      const work = onEvent(event);
+      unfinished.add(work);
+      await work;
+      unfinished.delete(work);
+    }),
+    dispose: () => Promise.all(unfinished),
+  };
+}
