@@ -8,7 +8,8 @@ const LAUNCHER_LINE = /^.*bin[\\/]+(?:hook|plugin)\b.*$/gm;
 /** `written` is the text that we last gave it. */
 export function putFile(draft: Draft, { path, text, executable }: OwnedFile, written: string | undefined): void {
   const found = draft.text(path);
-  if (found === text) return;
+  // Git may check a committed file out with other line ends.
+  if (found === text || found?.replaceAll('\r\n', '\n') === text) return;
   if (found?.includes(OWNER_MARK) === false) {
     throw new ConfigError(path, 1, 'A file that is not ours has this name. Rename or remove it.');
   }

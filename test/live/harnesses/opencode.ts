@@ -37,6 +37,5 @@ export const opencode: Driver = {
   ...openCodeDriver('opencode'),
   package: 'opencode-ai',
   version: '1.19.5',
-  quick: true,
   program: `opencode-linux-${process.arch}/bin/opencode`,
 };

@@ -1,0 +1,113 @@
+// Each test loads the installed loader file in a process of its own, and calls its hooks as the harness would.
+import { rmSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { scriptedHub } from '../support/scriptedHub';
+import { useSandbox } from '../support/useSandbox';
+
+const LOADERS = {
+  opencode: '.config/opencode/plugins/harness-hub.js',
+  kilo: '.config/kilo/plugins/harness-hub.js',
+  pi: '.pi/agent/extensions/harness-hub.js',
+  openclaw: '.openclaw/extensions/harness-hub/index.js',
+  cline: '.cline/plugins/harness-hub.js',
+};
+
+async function connected(id, options?) {
+  const sandbox = useSandbox(options);
+  expect((await sandbox.cli(['connect', id])).code).toBe(0);
+  /** Gives what `use` returns. It is sent as source, so it can refer to nothing but its arguments. */
+  async function withPlugin(use, env = {}) {
+    const script = `${sandbox.read(LOADERS[id])}\nconsole.log(JSON.stringify(await (${use})(plugin, process.cwd())));`;
+    const ran = await sandbox.run(process.execPath, ['--input-type=module'], { input: script, env });
+    expect({ code: ran.code, stderr: ran.stderr }).toEqual({ code: 0, stderr: '' });
+    return JSON.parse(ran.stdout);
+  }
+  async function withHub(script) {
+    const hub = await scriptedHub(sandbox, script);
+    onTestFinished(hub.close);
+    return hub;
+  }
+  return { sandbox, withPlugin, withHub };
+}
+
+async function promptCline(plugin, cwd) {
+  plugin.setup({}, { cwd, session: { sessionId: 's' } });
+  const messages = [{ role: 'user', content: [{ type: 'text', text: 'Count the crates.' }] }];
+  return plugin.hooks.beforeRun({ snapshot: { messages } });
+}
+
+test('with no hub running, the event starts one and is stored once', async () => {
+  const { sandbox, withPlugin } = await connected('cline', { homeName: "Zoë's home" });
+  await withPlugin(promptCline);
+  expect(await sandbox.records()).toMatchObject([{ harness: 'cline', kind: 'prompt', text: 'Count the crates.' }]);
+});
+
+test('slow or blocking hook: a hub that keeps it waiting does not hold it for ever, and costs no event', async () => {
+  const { sandbox, withPlugin, withHub } = await connected('cline');
+  const hub = await withHub((_event, wait) => new Promise(() => wait(600)));
+  expect(await withPlugin(promptCline)).toEqual({});
+  hub.close();
+  expect(await sandbox.records()).toMatchObject([{ text: 'Count the crates.' }]);
+});
+
+test('HARNESS_HUB_DISABLE reaches the hub', async () => {
+  const { sandbox, withPlugin } = await connected('cline');
+  await withPlugin(promptCline, { HARNESS_HUB_DISABLE: 'memory' });
+  expect(await sandbox.records()).toEqual([]);
+});
+
+test('no hook throws on arguments that it does not expect, and the log says what happened', async () => {
+  const { sandbox, withPlugin, withHub } = await connected('opencode');
+  await withHub(() => ({}));
+  const called = await withPlugin(async (plugin) => {
+    const hooks = await plugin.server({});
+    for (const hook of Object.values(hooks)) await hook(null, null);
+    return Object.keys(hooks);
+  });
+  expect(called).toContain('tool.execute.before');
+  expect(sandbox.read(sandbox.paths.log)).toContain('opencode plugin');
+});
+
+test('pi runs a call that the hub puts to the user only if the user says yes', async () => {
+  const { withPlugin, withHub } = await connected('pi');
+  await withHub(() => ({ ask: 'Sure?' }));
+  const results = await withPlugin(async (plugin, cwd) => {
+    const handlers = {};
+    // An older pi has no `registerMcpServer`.
+    await plugin({ on: (name, handler) => Object.assign(handlers, { [name]: handler }) });
+    const context = { cwd, hasUI: true, sessionManager: { getSessionId: () => 's' } };
+    const call = (confirm) => handlers.tool_call({ toolName: 'bash', input: {} }, { ...context, ui: { confirm } });
+    return Promise.all([() => true, () => false, () => Promise.reject(new Error('closed'))].map(call));
+  });
+  expect(results).toEqual([null, { block: true, reason: 'Sure?' }, { block: true, reason: 'Sure?' }]);
+});
+
+test("wrong project scope: OpenClaw's tool hooks get their session's workspace, and never the Gateway's folder", async () => {
+  const { withPlugin, withHub } = await connected('openclaw');
+  const hub = await withHub(() => ({}));
+  const workspace = await withPlugin(async (plugin, cwd) => {
+    const hooks = {};
+    const on = (name, handler) => Object.assign(hooks, { [name]: handler });
+    plugin.register({ on, registerAgentToolResultMiddleware() {} });
+    await hooks.before_prompt_build({ prompt: 'Hi.' }, { sessionId: 'known', workspaceDir: `${cwd}/agent` });
+    for (const sessionId of ['known', 'unknown']) await hooks.before_tool_call({ toolName: 'exec' }, { sessionId });
+    return `${cwd}/agent`;
+  });
+  expect(hub.events.map(({ kind, cwd }) => [kind, cwd])).toEqual([
+    ['prompt', workspace],
+    ['before-tool', workspace],
+  ]);
+});
+
+describe.for(Object.keys(LOADERS))('%s', (id) => {
+  test('doctor loads the plugin; with the hub gone it says so, and the loader still loads', async () => {
+    const { sandbox, withPlugin } = await connected(id);
+    const checks = async () => JSON.parse((await sandbox.cli(['doctor', '--json'])).stdout).checks;
+    expect(await checks()).toContainEqual(expect.objectContaining({ message: '1 file ran and reached the hub.' }));
+
+    rmSync(`${sandbox.paths.bin}/plugin.cjs`);
+    const fault = { ok: false, message: expect.stringMatching(/The file .*\.js.* does not reach the hub/) };
+    expect(await checks()).toContainEqual(expect.objectContaining(fault));
+    expect(await withPlugin((plugin) => typeof plugin)).toBe(id === 'pi' ? 'function' : 'object');
+  });
+});
