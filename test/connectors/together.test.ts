@@ -29,6 +29,31 @@ test('uninstalling in any order leaves the others connected, and the home as it 
   fc.assert(property, { numRuns: 4, endOnFailure: true });
 }, 180_000);
 
+test('setup connects all that are present at once, and one refusal leaves nothing of its own behind', async () => {
+  const home = useHome({ [STATE]: { mcpServers: { hub: { command: 'mine' } } } });
+  addEveryHarness(home);
+  const before = home.snapshot();
+  expect((await home.cli(['setup'])).code).toBe(1);
+  expect(settled(home.connectors)).toEqual(IDS.filter((id) => id !== 'claude-code'));
+  expect(home.snapshot()['.claude']).toEqual({});
+  expect((await home.cli(['uninstall'])).code).toBe(0);
+  expect(home.snapshot()).toEqual(before);
+});
+
+test('a file that changes between planning and saving them all is planned again', () => {
+  const home = useHome({ [SETTINGS]: {} });
+  const planned = home.connectors.planConnectEach(['codex', 'claude-code']);
+  home.rewrite(SETTINGS, (settings) => Object.assign(settings, { model: 'opus' }));
+  planned.apply();
+  expect([home.data(SETTINGS).model, settled(home.connectors).sort()]).toEqual(['opus', ['claude-code', 'codex']]);
+});
+
+test("setup does not take the root that another harness made for a harness's own", () => {
+  const home = useHome();
+  home.connectors.connect('vscode');
+  expect(home.connectors.detected()).not.toContain('copilot');
+});
+
 test.each([
   ['the usual hub folders', () => undefined],
   ['a hub folder moved within the home', (home) => home.at('my hub')],

@@ -11,5 +11,8 @@ export function siteOn(machine, harness) {
 
 /** Makes every harness count as detected. */
 export function addEveryHarness({ machine }) {
-  for (const harness of HARNESSES) mkdirSync(siteOn(machine, harness).root, { recursive: true });
+  for (const harness of HARNESSES) {
+    // A root that another harness also makes proves nothing until the program has left something in it.
+    mkdirSync(siteOn(machine, harness).inRoot(harness.wiring.isInstalled ? 'logs' : ''), { recursive: true });
+  }
 }

@@ -20,7 +20,7 @@ export const runtimeFolder = join(repository, 'dist/runtime');
 
 /** A scratch home with a project beside it, and the means to run the built product there. */
 export class Sandbox {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'hh-')));
+  readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'hh-')));
   readonly project = this.folder('project');
   readonly home;
   readonly env;

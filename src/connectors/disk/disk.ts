@@ -72,9 +72,11 @@ export class Disk {
   }
 
   linkTarget(path: string): string | undefined {
-    return this.explained(path, () =>
+    const target = this.explained(path, () =>
       this.files.lstatSync(path, QUIETLY)?.isSymbolicLink() ? this.files.readlinkSync(path) : undefined,
     );
+    // Windows gives a junction's target with a separator at its end.
+    return target?.replace(/\\$/, '');
   }
 
   /** Undefined when there is no such file. */
