@@ -1,5 +1,6 @@
 // Connecting and uninstalling, on generated files of every format.
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openDocument } from '../../src/connectors/formats/document';
@@ -63,6 +64,7 @@ describe.each(['json', 'jsonc', 'json5', 'toml', 'yaml'])('a lossy rewrite of %s
 
 test.each([
   ['a tab for an indent', 'a: 1\nhooks:\n\tStop: []\n', 3],
+  ['line ends of CR alone', '# mine\rhooks: {}\r', 1],
   ['a key that comes twice', 'a: {}\nb: 1\na: {}\n', 3],
   ['a second document', 'b: 1\n---\nc: 2\n', 2],
   ['an alias of nothing', 'b: 1\nc: *nowhere\n', 2],
@@ -73,4 +75,13 @@ test.each([
   const home = useTool('yaml', { [FILE]: text });
   expect(() => home.connectors.connect('tool')).toThrow(`config:${line}: `);
   expect(home.read(FILE)).toBe(text);
+});
+
+test('a kept original that a power cut emptied is not given back', () => {
+  const home = useTool('json', { [FILE]: '{"model": "opus"}' });
+  home.connectors.connect('tool');
+  const folder = join(home.paths.backups, 'originals');
+  for (const name of readdirSync(folder)) home.write(join(folder, name), '');
+  home.connectors.uninstall('tool');
+  expect(home.read(FILE)).toBe('{"model": "opus"}');
 });

@@ -30,6 +30,11 @@ interface Place {
 }
 
 function parse(text: string): unknown {
+  // Harnesses' parsers take a lone CR for a line end and ours does not, so we would edit another file than they read.
+  const loneReturn = text.search(/\r(?!\n)/);
+  if (loneReturn !== -1) {
+    throw new ConfigSyntaxError('a line ends in CR alone: save it with LF or CRLF', lineNumberAt(text, loneReturn));
+  }
   const document = parseYaml(text);
   const [error] = document.errors;
   if (error) {

@@ -94,7 +94,10 @@ export class ConfigEditor {
     const { draft, file, before } = this;
     if (this.document.text === (before ?? '')) return;
     this.removeEmptyContainers();
-    if (!this.isAsWritten) draft.keepOriginal(file.path, this.isPristine ? before : undefined);
+    if (!this.isAsWritten) {
+      draft.keepOriginal(file.path, this.isPristine ? before : undefined);
+      this.record.original = shortHash(before ?? '');
+    }
     const restorable = this.isAsWritten || this.isPristine ? shortHash(this.document.text) : undefined;
     draft.manifest.configs[this.place] = { ...this.record, restorable };
     draft.write(file.path, this.document.text);
@@ -103,7 +106,8 @@ export class ConfigEditor {
   /** Puts the edits in the draft, and takes back all else that we did to the file. */
   release(): void {
     const { draft, file } = this;
-    const original = this.isAsWritten ? draft.original(file.path) : undefined;
+    const kept = this.isAsWritten ? draft.original(file.path) : undefined;
+    const original = shortHash(kept ?? '') === this.record.original ? kept : undefined;
     if (this.before !== undefined) draft.write(file.path, original ?? this.textWithoutUs());
     draft.keepOriginal(file.path, undefined);
     delete draft.manifest.configs[this.place];

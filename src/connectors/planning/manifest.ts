@@ -47,6 +47,8 @@ export interface ConfigRecord {
   permissions: readonly string[];
   /** The hash of the text that we last wrote, for as long as the kept original is that text without our entries. */
   restorable?: string;
+  /** The hash of the kept original, which a power cut may have left incomplete. */
+  original?: string;
 }
 
 /** Named after the home, so that a copied or shared hub folder never leads us into another home's files. */
