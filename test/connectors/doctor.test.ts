@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { standIn } from '../support/standIns';
+import { HARNESSES } from '../../src/connectors/registry';
+import { install, standIn } from '../support/standIns';
 import { CONFIG, group, SETTINGS, STATE, useHome } from './homes';
 
 const report = async (home) => JSON.parse((await home.cli(['doctor', '--json'])).stdout);
@@ -66,4 +67,29 @@ test('the MCP command that the config holds is the one that is tried', async () 
     ok: false,
     message: expect.stringMatching(/MCP server \(.*\.claude\.json:\d+\).*no-such-program.*connect claude-code/),
   });
+});
+
+test("a project's hooks are tried, but not once someone has put a command of their own into one", async () => {
+  const home = useHome({ [SETTINGS]: {} });
+  await home.cli(['connect', 'claude-code', '--project']);
+  const inProject = async () => (await report(home)).checks.filter(({ subject }) => subject.endsWith('this project'));
+  expect(await inProject()).toMatchObject([{ ok: true, message: expect.stringContaining('reached the hub') }]);
+  home.rewrite(join(home.project, SETTINGS), ({ hooks }) => {
+    hooks.SessionStart[0].hooks[0].command = `touch ran; ${hooks.SessionStart[0].hooks[0].command}`;
+  });
+  expect(await inProject()).toMatchObject([{ ok: false, message: expect.stringContaining('were not run') }]);
+  expect(existsSync(join(home.project, 'ran'))).toBe(false);
+});
+
+test('with every harness connected, each hook and server that was written works', async () => {
+  const home = useHome();
+  for (const harness of HARNESSES) install(home, harness);
+  await home.cli(['connect', ...HARNESSES.map(({ id }) => id)]);
+  const { checks, harnesses } = await report(home);
+  const stepsOfTheUser = home.connectors.statuses().map(({ pendingTrust }) => pendingTrust);
+  expect(checks.filter(({ ok, message }) => !ok && !stepsOfTheUser.includes(message))).toEqual([]);
+  const probed = checks.filter(({ message }) => /reached the hub|lists \d+ tools/.test(message));
+  expect([...new Set(probed.map(({ subject }) => subject))]).toEqual(HARNESSES.map(({ name }) => name));
+  expect(harnesses.find(({ id }) => id === 'claude-desktop').cannot).toContain('Native tools are not guarded');
+  expect(checks.map(({ message }) => message)).toContain('connected, through MCP only.');
 });

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Disk, realFiles } from '../../src/connectors/disk/disk';
@@ -10,7 +9,7 @@ import { placesOf } from '../../src/connectors/servers/inventory';
 import { readEntry } from '../../src/connectors/servers/readEntry';
 import { Inexpressible } from '../../src/connectors/servers/values';
 import { writeEntry } from '../../src/connectors/servers/writeEntry';
-import { sitesOf } from '../../src/connectors/site';
+import { install } from '../support/standIns';
 import { useHome } from './homes';
 
 const variable = fc.constantFrom('TOKEN', 'API_KEY', 'dir_2');
@@ -77,7 +76,7 @@ test('a plain local server can be copied into every harness that has no obstacle
   const home = useHome({ '.claude/settings.json': {}, '.claude.json': { mcpServers: { files: entry } } });
   const draft = new Draft(home.machine, new Disk(realFiles));
   for (const harness of HARNESSES) {
-    mkdirSync(sitesOf(draft, harness)[0].root, { recursive: true });
+    install(home, harness);
     home.connectors.connect(harness.id);
   }
   const open = HARNESSES.filter(

@@ -26,6 +26,18 @@ describe('listing', () => {
     ]);
   });
 
+  test("Claude Code's private servers count in their own project only, and can be copied into its files", () => {
+    const home = homeWith({});
+    const projects = { [home.project.replaceAll('\\', '/')]: { mcpServers: { github: GITHUB } } };
+    home.rewrite(STATE, (state) => Object.assign(state, { projects }));
+    expect(home.connectors.servers([home.folder('other')]).servers).toEqual([]);
+    copy(home, 'github', 'claude-code', { into: home.project });
+    expect(listed(home).servers[0].copies.map(({ file }) => file)).toEqual([
+      join(home.project, '.mcp.json'),
+      home.at(STATE),
+    ]);
+  });
+
   test('a difference is named by its field', () => {
     const home = homeWith({ github: { ...GITHUB, args: [], env: { GITHUB_TOKEN: TOKEN } } }, CODEX_GITHUB);
     expect(listed(home).servers[0].differences).toEqual(['args', 'env GITHUB_TOKEN']);
@@ -45,6 +57,7 @@ describe('listing', () => {
     { command: 'x', env: { KEY: '${KEY:-hunter2}' } },
     { command: 'x', args: ['--api-key', 'hunter2'] },
     { command: 'x', args: ['--key=hunter2'] },
+    { command: 'sh', args: ['-c', 'x --verbose --auth "hunter2"'] },
     { command: 'x', args: ['-e', 'DB_PASS=hunter2'] },
     { command: 'x', args: ['--header', 'X-Auth:hunter2'] },
     { command: 'x', args: ['--headers', 'Authorization', 'hunter2'] },
@@ -115,6 +128,14 @@ describe('copying', () => {
     expect(home.hubFilesHolding('old-one')).toHaveLength(1);
   });
 
+  test('no file is created that would hide the servers in an older one', () => {
+    const home = homeWith({ github: GITHUB });
+    home.write('.codebuddy/mcp.json', '{"mcpServers":{"old":{"command":"x"}}}');
+    copy(home, 'github', 'codebuddy');
+    expect(Object.keys(snapshot(home.at('.codebuddy')))).toEqual(['mcp.json']);
+    expect(Object.keys(home.data('.codebuddy/mcp.json').mcpServers)).toEqual(['old', 'github']);
+  });
+
   test('one target with an obstacle stops them all', () => {
     const servers = (site) =>
       claudeCode.wiring
@@ -145,7 +166,11 @@ describe('copying', () => {
 describe('copying into a project', () => {
   test('a secret becomes a reference, and plain settings stay', () => {
     const home = homeWith({
-      local: { command: 'x', args: ['ghcr.io/a/auth-mcp:latest'], env: { PW: '1234', OTHER: TOKEN, LEVEL: 'debug' } },
+      local: {
+        command: 'x',
+        args: ['ghcr.io/a/auth-mcp:latest', 'n8n-k8s-ec2-server'],
+        env: { PW: '1234', OTHER: TOKEN, LEVEL: 'debug' },
+      },
       docs: { type: 'http', url: 'https://auth.example.com:8443/mcp', headers: { Authorization: 'Bearer abc' } },
     });
     const notes = ['local', 'docs'].flatMap((name) => copy(home, name, 'claude-code', { into: home.project }).notes);
@@ -171,7 +196,7 @@ describe('copying into a project', () => {
     const home = homeWith({ github: GITHUB });
     mkdirSync(home.at('elsewhere'));
     symlinkSync(home.at('elsewhere'), join(home.project, '.codex'), onWindows ? 'junction' : 'dir');
-    expect(() => copy(home, 'github', 'codex', { into: home.project })).toThrow('leads out of it');
+    expect(() => copy(home, 'github', 'codex', { into: home.project })).toThrow('leads out of the project');
   });
 });
 

@@ -1,13 +1,10 @@
 // A user who has many harnesses, and servers and skills of their own. The steps share an editor and build on each other.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { Disk, realFiles } from '../../src/connectors/disk/disk';
-import { Draft } from '../../src/connectors/planning/draft';
 import { HARNESSES } from '../../src/connectors/registry';
-import { sitesOf } from '../../src/connectors/site';
 import { Sandbox } from '../support/sandbox';
-import { standIn } from '../support/standIns';
+import { install, standIn } from '../support/standIns';
 import { startEditor } from './editors';
 import { Workbench } from './workbench';
 
@@ -47,8 +44,6 @@ afterAll(async () => {
 });
 
 const expectRow = (text) => expect.poll(() => window.rows()).toContainEqual(expect.stringContaining(text));
-const install = (harness) =>
-  mkdirSync(sitesOf(new Draft(sandbox.machine, new Disk(realFiles)), harness)[0].root, { recursive: true });
 
 async function listedMcpServers() {
   await window.run('MCP: List Servers');
@@ -142,7 +137,10 @@ test('a harness is connected in this project only, out of sight of git, and unin
 });
 
 test("the editor's agent has our MCP server, once, and only while it is connected", async () => {
-  install(HARNESSES.find(({ id }) => id === 'vscode'));
+  install(
+    sandbox,
+    HARNESSES.find(({ id }) => id === 'vscode'),
+  );
   const offer = window.toasts('Found VS Code');
   await offer.waitFor();
   expect(await listedMcpServers()).toEqual([]);
@@ -161,7 +159,7 @@ test("the editor's agent has our MCP server, once, and only while it is connecte
 });
 
 test('with every harness there, each takes one row, and the uninstalled one stays so', async () => {
-  for (const harness of HARNESSES) install(harness);
+  for (const harness of HARNESSES) install(sandbox, harness);
   sandbox.write('.copilot/config.json', '{}');
   await expect.poll(async () => (await window.rows()).length).toBe(HARNESSES.length);
   await window.run('Harness Hub: Connect All Detected');

@@ -1,5 +1,8 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { Disk, realFiles } from '../../src/connectors/disk/disk';
+import { Draft } from '../../src/connectors/planning/draft';
+import { sitesOf } from '../../src/connectors/site';
 
 /** Puts a program on the sandbox's PATH that runs this JavaScript, and returns a count of its starts. */
 export function standIn(sandbox, name, script, folder = sandbox.folder('stand-ins')) {
@@ -11,4 +14,9 @@ export function standIn(sandbox, name, script, folder = sandbox.folder('stand-in
   chmodSync(sandbox.write(join(folder, file), `${text}\n`), 0o755);
   sandbox.env.PATH = [folder, sandbox.env.PATH].join(delimiter);
   return () => (existsSync(starts) ? sandbox.read(starts).length : 0);
+}
+
+/** Makes the folder by which a harness is detected. */
+export function install(sandbox, harness) {
+  mkdirSync(sitesOf(new Draft(sandbox.machine, new Disk(realFiles)), harness)[0].root, { recursive: true });
 }

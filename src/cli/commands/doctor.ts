@@ -1,3 +1,4 @@
+import { orConfigError } from '../../connectors/configError';
 import { Connectors } from '../../connectors/connectors';
 import { launcherCall } from '../../connectors/launch';
 import type { ForeignHook } from '../../connectors/neighbours';
@@ -36,6 +37,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const checks = [
     runtime,
     ...ofHarnesses.flat(),
+    ...(await checkProject(machine, connectors)),
     await checkHub(),
     ...checkInstructions(connectors),
     ...openProblems(hubPaths(machine)).map(({ message }) => ({ subject: 'Hub', ok: false, message })),
@@ -96,8 +98,24 @@ async function checkHarness(machine: Machine, harness: HarnessStatus): Promise<C
   const troubles = troublesOf(harness).map((message) => ({ subject, ok: false, message }));
   return [
     ...(troubles.length > 0 ? troubles : [{ subject, ok: true, message: `${standingOf(harness)}.` }]),
-    ...(await probeHarness(machine, harness)),
+    ...(await probeHarness(machine, { ...harness, repair: `harness-hub connect ${harness.id}` })),
   ];
+}
+
+/** Anyone can put the sentinel into a repository, so its entries are run only if they are just what we would write. */
+async function checkProject(machine: Machine, connectors: Connectors): Promise<Check[]> {
+  if (!installedRuntime(hubPaths(machine))) return [];
+  const folder = process.cwd();
+  const checks = await inParallel(connectors.projectStatuses(folder), async ({ id, name, local, entries, error }) => {
+    const subject = `${name} in this project`;
+    const repair = `harness-hub connect ${id} --project${local ? ' --local' : ''}`;
+    const plan = error ?? orConfigError(() => connectors.planConnect(id, { folder, local }));
+    if ('message' in plan) return [{ subject, ok: false, message: plan.message }];
+    if (plan.changes.length === 0) return probeHarness(machine, { name: subject, entries, repair });
+    const message = `Its entries are not as this version writes them, so they were not run. Run \`${repair}\`.`;
+    return [{ subject, ok: false, message }];
+  });
+  return checks.flat();
 }
 
 async function checkHub(): Promise<Check> {

@@ -1,7 +1,7 @@
 // Runs the very commands that a harness's config holds for our entries, and no one else's.
 import { objectOf, textOf } from '../../connectors/dialect';
 import type { ProgramLaunch } from '../../connectors/launch';
-import type { EntryStatus, HarnessStatus } from '../../connectors/report';
+import type { EntryStatus } from '../../connectors/report';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { MCP_TOOL_NAMES, VERSION } from '../../core/product';
@@ -14,6 +14,13 @@ export interface Check {
   readonly ok: boolean;
   /** For a failed check, also how to mend it. */
   readonly message: string;
+}
+
+interface Probed {
+  readonly name: string;
+  readonly entries: readonly EntryStatus[];
+  /** The command that writes the entries again. */
+  readonly repair: string;
 }
 
 type Runnable = EntryStatus & { readonly run: ProgramLaunch };
@@ -31,7 +38,7 @@ const LIST_TOOLS = [
   { id: 2, method: 'tools/list' },
 ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 
-export async function probeHarness(machine: Machine, harness: HarnessStatus): Promise<Check[]> {
+export async function probeHarness(machine: Machine, harness: Probed): Promise<Check[]> {
   const runnable = harness.entries.filter((entry): entry is Runnable => entry.run !== undefined);
   const hooks = runnable.filter(({ kind }) => kind !== 'mcp');
   const checks = hooks.length > 0 ? [await probeHooks(machine, harness, hooks)] : [];
@@ -45,7 +52,7 @@ export function probe(machine: Machine, { command, args }: ProgramLaunch, input 
   return runProgram(command, args, { env, input, seconds: PATIENCE_SECONDS });
 }
 
-async function probeHooks(machine: Machine, harness: HarnessStatus, hooks: readonly Runnable[]): Promise<Check> {
+async function probeHooks(machine: Machine, harness: Probed, hooks: readonly Runnable[]): Promise<Check> {
   for (const hook of hooks) {
     const { stdout, failure } = await probe(machine, hook.run);
     if (stdout.trim() === PROBE_ANSWER) continue;
@@ -56,7 +63,7 @@ async function probeHooks(machine: Machine, harness: HarnessStatus, hooks: reado
   return { subject: harness.name, ok: true, message: `${plural(hooks.length, noun)} ran and reached the hub.` };
 }
 
-async function probeServer(machine: Machine, harness: HarnessStatus, { run, file, line }: Runnable): Promise<Check> {
+async function probeServer(machine: Machine, harness: Probed, { run, file, line }: Runnable): Promise<Check> {
   const { stdout, failure } = await probe(machine, run, LIST_TOOLS.join(''));
   const tools = toolsIn(stdout);
   const missing = MCP_TOOL_NAMES.filter((name) => !tools.includes(name));
@@ -77,8 +84,8 @@ function toolsIn(output: string): string[] {
   }
 }
 
-function failed(machine: Machine, { id, name }: HarnessStatus, fault: string, cause: string | undefined): Check {
-  const remedy = `Run \`harness-hub connect ${id}\`; if that does not help, see ${hubPaths(machine).log}.`;
+function failed(machine: Machine, { name, repair }: Probed, fault: string, cause: string | undefined): Check {
+  const remedy = `Run \`${repair}\`; if that does not help, see ${hubPaths(machine).log}.`;
   const message = [fault, cause && clip(redact(cause), LONGEST_CAUSE), remedy].filter(Boolean).join(' ');
   return { subject: name, ok: false, message };
 }

@@ -1,3 +1,4 @@
+import { pathsOf } from '../../core/machine';
 import { textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
@@ -57,6 +58,12 @@ export const claudeCode: Harness = {
     servers: (site) => [{ file: state(site), at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE }],
     projectServers: (site) => [
       { file: { path: site.inRoot('.mcp.json'), format: 'json' }, at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE },
+      // Where `claude mcp add` puts a server unless it is told otherwise.
+      {
+        file: state(site),
+        at: ['projects', site.root.replaceAll('\\', '/'), 'mcpServers'],
+        shape: CLAUDE_SERVER_SHAPE,
+      },
     ],
     review: (site) => allHooksSwitch(site, settings(site)),
   },
@@ -74,5 +81,6 @@ function settings(site: Site): ConfigFile {
 
 /** This file lies beside the default root, but inside a moved one. */
 function state(site: Site): ConfigFile {
-  return { path: (site.moved.CLAUDE_CONFIG_DIR ? site.inRoot : site.inHome)('.claude.json'), format: 'json' };
+  const moved = site.moved.CLAUDE_CONFIG_DIR;
+  return { path: moved ? pathsOf(site).join(moved, '.claude.json') : site.inHome('.claude.json'), format: 'json' };
 }

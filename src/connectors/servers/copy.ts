@@ -78,7 +78,7 @@ function sourceOf(draft: Draft, harnesses: readonly Harness[], request: CopyRequ
 }
 
 function copyInto(draft: Draft, harness: Harness, source: Source, { name, into, replace }: CopyRequest): Change[] {
-  const places = placesOf(draft, harness, into);
+  const places = placesOf(draft, harness, into).filter(({ list }) => !into || isInside(into, list.file.path));
   const existing = places.flatMap((place) => heldIn(draft, place)).find((held) => held.name === name);
   const isThere = (wanted: Definition): boolean =>
     existing?.definition !== undefined && differences(existing.definition, wanted).length === 0;
@@ -112,12 +112,15 @@ function replacementNote({ list, definition, ownKeys }: Held, wanted: Definition
   return `${clash}. It is replaced${ownKeys.length > 0 ? `, and loses ${ownKeys.join(', ')}` : ''}.`;
 }
 
-function writable({ disk }: Draft, place: Place | undefined, into: string | undefined): Place {
+function writable({ disk, machine }: Draft, place: Place | undefined, into: string | undefined): Place {
   if (!place) throw new Inexpressible(`It has no list of servers ${into ? 'in a project' : 'that can be written'}.`);
   const { file, obstacle } = place.list;
   if (obstacle) throw new Inexpressible(obstacle);
+  if (into && isInside(disk.resolve(into), disk.resolve(machine.home))) {
+    throw new Inexpressible('This folder holds your own settings, so it cannot be taken for a project.');
+  }
   if (into && !isInside(disk.resolve(into), disk.resolve(file.path))) {
-    throw new Inexpressible(`${file.path} lies outside the project, or leads out of it.`);
+    throw new Inexpressible(`${file.path} leads out of the project through a link.`);
   }
   return place;
 }

@@ -3,10 +3,11 @@ import { ConfigError, orConfigError } from '../configError';
 import type { DataPath } from '../formats/format';
 import type { Harness } from '../harness';
 import { type Server, server } from '../parts';
+import { connectionAt } from '../planning/connection';
 import type { Draft } from '../planning/draft';
 import { findAll } from '../planning/recognize';
 import { checkShape } from '../planning/shape';
-import { projectSite, sitesOf } from '../site';
+import { projectSite, type Site, sitesOf } from '../site';
 import { differences } from './definition';
 import type { ServerList } from './index';
 import { type Reading, readEntry } from './readEntry';
@@ -98,14 +99,20 @@ export function readAll(
 }
 
 export function isDetected(draft: Draft, harness: Harness): boolean {
-  return sitesOf(draft, harness).some((site) => site.exists(site.root));
+  const isThere = (site: Site): boolean =>
+    connectionAt(draft, harness, site) !== undefined || harness.wiring.isInstalled?.(site) !== false;
+  return sitesOf(draft, harness).some((site) => site.exists(site.root) && isThere(site));
 }
 
 export function placesOf(draft: Draft, harness: Harness, project: string | undefined): Place[] {
   const { wiring } = harness;
+  const sites = sitesOf(draft, harness);
+  // A harness may keep some of a project's servers among the user's files, wherever those were moved.
+  const { platform } = draft.machine;
+  const moved = sites[0]?.moved ?? {};
   const lists = project
-    ? (wiring.projectServers?.(projectSite(draft, harness, project, false)) ?? [])
-    : sitesOf(draft, harness).flatMap((site) => wiring.servers(site));
+    ? (wiring.projectServers?.({ ...projectSite(draft, harness, project, false), platform, moved }) ?? [])
+    : sites.flatMap((site) => wiring.servers(site));
   return lists.map((list) => ({ harness, list, project }));
 }
 

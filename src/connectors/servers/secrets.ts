@@ -14,6 +14,8 @@ const ASSIGNMENT = new RegExp(
   String.raw`((?:${SECRET_NAME.source})(?:[\w.-]{0,40}(?:=|: |["']: ?)|(?:orization)?:(?!//))["']?)((?:(?:bearer|basic|token) )?[^\s&;"']+)`,
   'gi',
 );
+/** A flag and its value inside one argument, as after `sh -c`. */
+const INNER_FLAG = /(?<= )(--?[\w-]{1,60}) +(["']?)(?!-)([^\s"']+)/g;
 const URL_USER = /(?<=:\/\/)[^\s/@]{1,400}(?=@)/g;
 /** A commit or an image digest is random too, but follows one of these marks. */
 const LONG_WORD = /(?<![\w+@#-]|sha256:)[\w+-]{16,}/g;
@@ -74,6 +76,9 @@ function maskedText(text: string): string {
     .replace(ASSIGNMENT, (whole, lead: string, value: string) =>
       GIVES_NOTHING_AWAY.test(value) ? whole : lead + REDACTED,
     )
+    .replace(INNER_FLAG, (whole, flag: string, quote: string, value: string) =>
+      SECRET_NAME.test(flag) && !GIVES_NOTHING_AWAY.test(value) ? `${flag} ${quote}${REDACTED}` : whole,
+    )
     .replace(LONG_WORD, (word) => (isRandom(word) ? REDACTED : word));
 }
 
@@ -83,7 +88,9 @@ function isSecret(name: string, text: string): boolean {
 
 function isRandom(word: string): boolean {
   const turns = (pattern: RegExp): number => word.match(pattern)?.length ?? 0;
-  return turns(/[a-z]\d|\d[a-z]/gi) >= 3 || turns(/[a-z][A-Z]/g) > word.length / 5;
+  // Names such as `n8n-k8s-ec2-server` mix letters and digits too, but only in short pieces.
+  const hasLongPiece = word.split(/[_-]/).some((piece) => piece.length >= 7 && /\d/.test(piece));
+  return (hasLongPiece && turns(/[a-z]\d|\d[a-z]/gi) >= 3) || turns(/[a-z][A-Z]/g) > word.length / 5;
 }
 
 function maskedPiece(piece: Value[0]): Value[0] {

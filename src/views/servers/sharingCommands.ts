@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { profileOf } from '../../connectors/profile';
 import type { HarnessStatus } from '../../connectors/report';
 import type { ServerCopy, UserServer } from '../../connectors/servers/inventory';
+import { isInside } from '../../core/project';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { trustedRoots } from '../ui/folders';
@@ -90,7 +91,9 @@ async function pickTargets(
 }
 
 function copyIn({ copies }: UserServer, id: string, project: string | undefined): ServerCopy | undefined {
-  return copies.find((copy) => copy.harness === id && copy.project === project);
+  return copies.find(
+    (copy) => copy.harness === id && copy.project === project && (!project || isInside(project, copy.file)),
+  );
 }
 
 async function shareSkill(context: Context, folder: string | undefined): Promise<void> {

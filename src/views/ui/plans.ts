@@ -16,7 +16,7 @@ export interface Question {
 }
 
 const PREVIEW = 'Preview Changes';
-const MOST_FILES_NAMED = 8;
+const MOST_FILES_NAMED = 10;
 
 /** Asks before a plan is applied, naming its files and notes, with the diff one click away. */
 export async function confirmPlan(
@@ -54,10 +54,9 @@ export function mergePlans(plans: readonly Plan[]): Plan {
   return { changes: [...changes.values()], notes: [...new Set(plans.flatMap(({ notes }) => notes))] };
 }
 
-/** The user's own files among those that change, as many as a dialog can hold. */
+/** The user's own files among those that change, or their number if a dialog cannot hold them. */
 function changeLines({ changes }: Plan, paths: HubPaths): string[] {
   const files = changes.map(({ path }) => path).filter((path) => !isInside(paths.root, path));
-  const more = files.length - MOST_FILES_NAMED;
-  if (files.length === 0) return [];
-  return ['This changes:', ...files.slice(0, MOST_FILES_NAMED), ...(more > 0 ? [`and ${more} more`] : [])];
+  if (files.length > MOST_FILES_NAMED) return [`This changes ${files.length} files. ${PREVIEW} shows them.`];
+  return files.length > 0 ? ['This changes:', ...files] : [];
 }
