@@ -21,12 +21,12 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
   sandbox.git(['init']);
   const model = await startScriptedModel();
   onTestFinished(model.close);
-  const variables = new Map(drivers.map((driver) => [driver, driver.configure(sandbox, model.url)]));
+  const variables = new Map(drivers.map((driver) => [driver.id, driver.configure(sandbox, model.url)]));
 
   function launchOf(driver: Driver, cwd = sandbox.project): Launch {
     const { program, nodeFolder } = inject('installed')[driver.id];
     const PATH = [nodeFolder, sandbox.env.PATH].filter(Boolean).join(delimiter);
-    return { program, cwd, env: { ...sandbox.env, PATH, ...variables.get(driver) } };
+    return { program, cwd, env: { ...sandbox.env, PATH, ...variables.get(driver.id) } };
   }
 
   async function hub(...args: string[]) {

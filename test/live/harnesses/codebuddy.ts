@@ -6,7 +6,6 @@ export const codebuddy: Driver = {
   package: '@tencent-ai/codebuddy-code',
   version: '2.192.0',
   program: '.bin/codebuddy',
-  quick: true,
   configure(sandbox, modelUrl) {
     const model = {
       ...{ id: 'scripted', name: 'Scripted', vendor: 'scripted', apiKey: 'made-up' },
