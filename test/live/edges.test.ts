@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { claudeCode } from './harnesses/claude-code';
 import { codex } from './harnesses/codex';
+import { copilot } from './harnesses/copilot';
+import { gemini } from './harnesses/gemini';
 import { isChosen, useRig } from './rig';
 
 const NOTE = 'Invoices are rounded half to even, because the auditor requires it.';
@@ -19,7 +21,9 @@ describe.for([claudeCode, codex])('$id', (driver) => {
       expect(await rig.sandbox.records()).toEqual([]);
     },
   );
+});
 
+describe.for([claudeCode, codex, copilot, gemini])('$id', (driver) => {
   test.runIf(isChosen(driver))(
     'a hook that fails shows as a warning, so the silence in other tests means something',
     async () => {
