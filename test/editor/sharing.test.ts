@@ -45,9 +45,10 @@ afterAll(async () => {
 
 const expectRow = (text) => expect.poll(() => window.rows()).toContainEqual(expect.stringContaining(text));
 
+/** To be polled: the list closes when anything else takes the focus. */
 async function listedMcpServers() {
   await window.run('MCP: List Servers');
-  await window.picks.filter({ hasText: 'Add Server' }).waitFor();
+  await window.picks.filter({ hasText: 'Add Server' }).waitFor({ timeout: 5000 });
   const servers = await window.picks.allTextContents();
   await window.page.keyboard.press('Escape');
   return servers.filter((text) => /^hub/.test(text));
@@ -143,7 +144,7 @@ test("the editor's agent has our MCP server, once, and only while it is connecte
   );
   const offer = window.toasts('Found VS Code');
   await offer.waitFor();
-  expect(await listedMcpServers()).toEqual([]);
+  await expect.poll(listedMcpServers).toEqual([]);
   await window.press(offer, 'Connect');
   await window.press(window.dialog, 'Connect');
   await expect.poll(listedMcpServers).toHaveLength(1);
@@ -152,9 +153,9 @@ test("the editor's agent has our MCP server, once, and only while it is connecte
   await window.pick('Start Server');
   await window.page.getByText(/Discovered\s\d+\stools/).waitFor();
   await window.screenshot('27-mcp-provider');
+  await window.run('View: Toggle Panel Visibility');
   await sandbox.cli(['uninstall', 'vscode']);
   await expect.poll(listedMcpServers).toEqual([]);
-  await window.run('View: Toggle Panel Visibility');
   await window.tidy();
 });
 
