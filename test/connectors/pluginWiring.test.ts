@@ -71,3 +71,12 @@ test("Cline's server follows its moved data folder", () => {
   const paths = connectors.connect('cline').changes.map(({ path }) => path);
   expect(paths).toContain(join(data, 'settings', 'cline_mcp_settings.json'));
 });
+
+test('no server is copied into Kilo until it has started once', () => {
+  const home = useHome({ '.config/kilo/other': '', '.pi/agent/mcp.json': { mcpServers: { files: { command: 'x' } } } });
+  const copy = () => home.connectors.copyServer({ name: 'files', to: ['kilo'], projects: [] });
+  expect(copy).toThrow('Start Kilo once');
+  home.write('.config/kilo/.bash-permission-migrated', '');
+  copy();
+  expect(home.data('.config/kilo/kilo.jsonc').mcp.files).toEqual({ type: 'local', command: ['x'] });
+});
