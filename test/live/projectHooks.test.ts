@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
 import { expectClaimsToHold } from './claims';
+import { claudeCode } from './harnesses/claude-code';
 import { codebuddy } from './harnesses/codebuddy';
 import { copilot } from './harnesses/copilot';
 import { gemini } from './harnesses/gemini';
@@ -18,7 +19,7 @@ async function expectEachEventOnce(rig, driver) {
   expect(records).toMatchObject(['prompt', 'tool', 'answer'].map((kind) => ({ kind, harness: driver.id })));
 }
 
-describe.for([copilot, codebuddy, gemini, qwen])('$id', (driver) => {
+describe.for([claudeCode, copilot, codebuddy, gemini, qwen])('$id', (driver) => {
   test.runIf(isChosen(driver))("a project's hooks are enough to capture and recall", async () => {
     const rig = await useRig([driver]);
     await rig.hub('connect', driver.id, '--project');

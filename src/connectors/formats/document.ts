@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applyToData, nestsDeeperThan, pathName, valueAt, withoutEmptyParents } from './data';
-import { type ConfigDocument, ConfigSyntaxError, type Edit, type FormatName } from './format';
+import { applyToData, isTable, nestsDeeperThan, pathName, valueAt, withoutEmptyParents } from './data';
+import { type ConfigDocument, ConfigSyntaxError, type Edit, type FormatName, type Json } from './format';
 import { json, jsonc } from './json';
 import { json5 } from './json5';
 import { lineNumberAt } from './splices';
@@ -26,18 +26,34 @@ function documentOf(syntax: Syntax, bom: string, body: string, data: unknown): C
     data,
     lineOf: (path) => lineNumberAt(body, syntax.offsetOf(body, path)),
     edit(edits): ConfigDocument {
-      let edited = body;
+      const atOnce = addedAtOnce(syntax, body, data, edits);
+      let edited = atOnce ?? body;
       let expected = data;
       for (const edit of edits) {
         if (edit.kind === 'remove' && valueAt(expected, edit.path) === undefined) continue;
         expected = applyToData(expected, edit);
-        edited = syntax.apply(edited, edit);
+        if (atOnce === undefined) edited = syntax.apply(edited, edit);
       }
       const actual = edited === body ? data : reparse(syntax, edited);
       verify(syntax, actual, expected, edits);
       return documentOf(syntax, bom, edited, actual);
     },
   };
+}
+
+/** Each edit costs a pass over the file, so those that only add members to one map share one. */
+function addedAtOnce(syntax: Syntax, body: string, data: unknown, edits: readonly Edit[]): string | undefined {
+  const parent = edits[0]?.path.slice(0, -1) ?? [];
+  const map = valueAt(data, parent);
+  if (edits.length < 2 || !isTable(map) || Object.keys(map).length === 0) return undefined;
+  const members = new Map<string, Json>();
+  for (const edit of edits) {
+    const key = String(edit.path.at(-1));
+    if (edit.kind !== 'set' || Object.hasOwn(map, key) || !isDeepStrictEqual(edit.path, [...parent, key]))
+      return undefined;
+    members.set(key, edit.value);
+  }
+  return syntax.addMembers?.(body, parent, [...members]);
 }
 
 function parse(syntax: Syntax, text: string): unknown {

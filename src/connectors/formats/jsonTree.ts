@@ -1,7 +1,7 @@
 // Editing for JSON and its relatives, given where their members lie.
-import { addItem, type Brackets, removeItem, replaceValue } from './brackets';
+import { addItem, type Brackets, type NewItem, removeItem, replaceValue } from './brackets';
 import { pathName } from './data';
-import { ConfigSyntaxError, type DataPath, type Edit } from './format';
+import { ConfigSyntaxError, type DataPath, type Edit, type Json } from './format';
 import { type JsonStyle, type Quoting, renderJson, renderMember } from './jsonText';
 import { addLinesAtEnd } from './lines';
 import { applySplices, indentAt, lineNumberAt, type Source, type Span, type Splice, startsLine } from './splices';
@@ -25,10 +25,11 @@ export interface Member extends Span {
   readonly valueStart: number;
 }
 
-export function treeEditing(treeOf: (text: string) => JsonTree): Pick<Syntax, 'offsetOf' | 'apply'> {
+export function treeEditing(treeOf: (text: string) => JsonTree): Pick<Syntax, 'offsetOf' | 'apply' | 'addMembers'> {
   return {
     offsetOf: (text, path) => offsetOf(treeOf(text), path),
     apply: (text, edit) => applySplices(text, splicesFor(treeOf(text), edit)),
+    addMembers: (text, path, members) => applySplices(text, addMembers(treeOf(text), path, members)),
   };
 }
 
@@ -65,8 +66,22 @@ function splicesFor(tree: JsonTree, edit: Edit): Splice[] {
       renderJson(edit.value, style, indent),
     );
   }
-  const render = (indent: string | undefined): string => renderMember(key, edit.value, style, indent);
-  return addItem(tree, container, { render, unit: style.unit, separator: `,${style.space}`, opensUp });
+  return addItem(tree, container, newItem([[key, edit.value]], style, opensUp));
+}
+
+function addMembers(tree: JsonTree, path: DataPath, members: readonly [string, Json][]): Splice[] {
+  const root = tree.containerAt(tree.rootStart ?? 0);
+  const { container, opensUp } = descend(tree, root, path);
+  return addItem(tree, container, newItem(members, styleOf(tree, root), opensUp));
+}
+
+function newItem(members: readonly [string | number | undefined, Json][], style: JsonStyle, opensUp: boolean): NewItem {
+  const separator = `,${style.space}`;
+  const render = (indent: string | undefined): string =>
+    members
+      .map(([key, value]) => renderMember(key, value, style, indent))
+      .join(indent === undefined ? separator : `,${style.eol}${indent}`);
+  return { render, unit: style.unit, separator, opensUp };
 }
 
 /** The container at `path`. If empty, it opens up onto several lines where it starts a line's value. */

@@ -1,4 +1,4 @@
-import type { DataPath, Edit } from './format';
+import type { DataPath, Edit, Json } from './format';
 
 /** What one file format supplies. Its text never starts with a byte order mark. */
 export interface Syntax {
@@ -12,4 +12,6 @@ export interface Syntax {
   offsetOf(text: string, path: DataPath): number;
   /** Splices an edit into the text. The text is valid, and the edit is known to fit its data. */
   apply(text: string, edit: Edit): string;
+  /** Adds new members to a map that has some, in one pass. Undefined leaves them to `apply`, one by one. */
+  addMembers?(text: string, path: DataPath, members: readonly [string, Json][]): string | undefined;
 }

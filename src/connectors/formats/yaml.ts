@@ -10,7 +10,7 @@ import { addEntries, clearValue, fillValue, removeEntry, replaceInLine } from '.
 import { type Entry, entriesOf, type Outline, outlineOf, parseYaml, spanOf, written } from './yamlOutline';
 import { blockLines, renderFlow, renderFlowItem } from './yamlText';
 
-export const yaml: Syntax = { maxMegabytes: 5, parse, offsetOf, apply };
+export const yaml: Syntax = { maxMegabytes: 5, parse, offsetOf, apply, addMembers };
 
 const MAX_ALIAS_EXPANSION = 10_000;
 
@@ -76,6 +76,15 @@ function apply(text: string, edit: Edit): string {
   }
   if (entry.value) return apply(applySplices(text, clearValue(outline, entry)), edit);
   return applySplices(text, fillValue(outline, entry, edit.value));
+}
+
+function addMembers(text: string, path: DataPath, members: readonly [string, Json][]): string | undefined {
+  const outline = outlineOf(text);
+  const { node, entries } = descend(outline, path);
+  const last = entries.at(-1);
+  return last && !isFlow(node)
+    ? applySplices(text, [addEntries(outline, last, Object.fromEntries(members))])
+    : undefined;
 }
 
 function add(outline: Outline, place: Place, key: string | undefined, value: Json): Splice[] {

@@ -60,17 +60,26 @@ export class ConfigEditor {
     this.edit({ kind: 'set', path: at.slice(0, depth + 1), value: nested });
   }
 
-  /** Adds a map of containers where there is none yet. They are all ours to take back. */
+  /** Puts containers in the map at `at`, which need not exist yet. They are all ours to take back. */
   addContainers(at: readonly string[], containers: JsonObject): void {
-    for (const path of [at, ...Object.keys(containers).map((key) => [...at, key])]) this.claim(path);
-    this.add(at.slice(0, -1), at.at(-1), containers);
+    const edits = Object.entries(containers).map(([key, value]) => ({
+      kind: 'set' as const,
+      path: [...at, key],
+      value,
+    }));
+    for (const { path } of edits) this.claim(path);
+    if (valueAt(this.data, at) != null) this.edit(...edits);
+    else {
+      this.claim(at);
+      this.add(at.slice(0, -1), at.at(-1), containers);
+    }
   }
 
-  edit(edit: Edit): void {
+  edit(...edits: Edit[]): void {
     try {
-      this.document = this.document.edit([edit]);
+      this.document = this.document.edit(edits);
     } catch (error) {
-      this.refuse(edit.path, `It is not safe to edit: ${messageOf(error)}.`);
+      this.refuse(edits[0]?.path ?? [], `It is not safe to edit: ${messageOf(error)}.`);
     }
   }
 

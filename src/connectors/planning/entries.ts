@@ -36,26 +36,18 @@ export function permissionName({ at, key, value }: Permission): string {
 
 function putHooks(editor: ConfigEditor, part: Hooks): void {
   removeSurplus(editor, part, Object.keys(part.byEvent));
-  if (part.at.length > 0 && valueAt(editor.data, part.at) == null) {
-    addAllHooks(editor, part);
-    return;
-  }
   // An edit to one event's list leaves the paths in the others as they are.
   const ours = oursIn(editor, part);
+  const newLists: Record<string, Json> = {};
   for (const [event, item] of Object.entries(part.byEvent)) {
     const found = ours.find(({ name }) => name === event);
     if (found && isDeepStrictEqual(asItem(found, found.value), item)) continue;
     editor.report(labelOf(part, event), found ? 'was changed' : 'is missing');
     if (found) replaceHook(editor, found, item);
+    else if (valueAt(editor.data, [...part.at, event]) === undefined) newLists[event] = [item];
     else editor.add([...part.at, event], undefined, item);
   }
-}
-
-/** In one edit, since each is parsed again to check it. */
-function addAllHooks(editor: ConfigEditor, part: Hooks): void {
-  const lists = Object.entries(part.byEvent).map(([event, item]): [string, Json] => [event, [item]]);
-  for (const [event] of lists) editor.report(labelOf(part, event), 'is missing');
-  editor.addContainers(part.at, Object.fromEntries(lists));
+  if (Object.keys(newLists).length > 0) editor.addContainers(part.at, newLists);
 }
 
 /** Replaces in place, since a harness may trust the hooks after ours by their position. */
