@@ -21,6 +21,7 @@ await Promise.all([
     entryPoints: { extension: 'src/extension.ts', wiringThread: 'src/views/wiring/wiringThread.ts' },
     outdir: 'dist',
     format: 'cjs',
+    outExtension: { '.js': '.cjs' },
     external: ['vscode'],
   }),
   build({ ...common, entryPoints: ['src/shims/plugins/main.ts'], outfile: `${runtime}/plugins.cjs`, format: 'cjs' }),

@@ -1,5 +1,5 @@
 import { thisMachine } from '../core/machine';
-import type { Caller } from '../hookServer/api';
+import type { UserCaller } from '../hookServer/api';
 import { HubClient } from '../hookServer/client';
 import { thisRuntimeFolder } from './runtimeFolder';
 
@@ -8,6 +8,6 @@ export function thisHub(): HubClient {
 }
 
 /** A command's project is that of the current folder. */
-export function thisCaller(): Caller {
-  return { kind: 'user', folder: process.cwd() };
+export function thisCaller(): UserCaller {
+  return { kind: 'user', folder: process.cwd(), variables: Object.keys(process.env) };
 }

@@ -17,6 +17,8 @@ export interface Harness {
   readonly dialect?: Dialect;
   /** The environment variables that `isCaller` and the dialect read. The launcher forwards only these. */
   readonly variables?: readonly string[];
+  /** A variable that it sets for the commands that its agent runs. */
+  readonly shellVariable?: string;
   /** Whether a firing is certainly this harness's. Needed where one harness runs another's hooks. */
   isCaller?(payload: Payload, env: Environment): boolean;
   readonly borrows?: readonly Borrowing[];

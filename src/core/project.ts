@@ -33,6 +33,11 @@ export function realPath(path: string): string {
   return join(realPath(dirname(path)), path.slice(dirname(path).length));
 }
 
+/** Whether a project's key is that of the folder or repository at `path`, which need no longer exist. */
+export function isKeyOf(key: string, path: string): boolean {
+  return key === realPath(path) || key === realPath(join(path, '.git'));
+}
+
 /** Whether `path` is `folder` or lies below it. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);

@@ -39,6 +39,12 @@ export class SettingsFile {
     return { memory: Object.assign({}, DEFAULT_SETTINGS.memory, ...layers.map(({ memory }) => memory), off) };
   }
 
+  /** Without any project's overrides. */
+  forUser(): Settings {
+    this.refresh();
+    return { memory: { ...DEFAULT_SETTINGS.memory, ...this.written.memory } };
+  }
+
   private refresh(): void {
     const stats = statSync(this.paths.settings, { throwIfNoEntry: false });
     const version = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
@@ -58,7 +64,7 @@ export class SettingsFile {
   }
 }
 
-function parseSettings(text: string): WrittenSettings {
+export function parseSettings(text: string): WrittenSettings {
   const failure = (offset: number, cause: string): Error =>
     new Error(`line ${text.slice(0, offset).split('\n').length}: ${cause}`);
 

@@ -1,4 +1,7 @@
-import type { ImportTally, MemoryRecord } from '../core/records';
+import type { ImportTally, MemoryRecord, SessionHeading, StoredProject } from '../core/records';
+import type { Forgot } from '../memory/forgetting';
+import type { NewNote } from '../memory/notes';
+import type { FoundRecord, Page, Search, SessionDetail } from '../memory/reading';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
 interface HubApi {
@@ -7,19 +10,38 @@ interface HubApi {
   outlive(params: object): HubIdentity;
   /** Answers when the hub has ended. `handOver` skips the tidying that would keep the next owner waiting. */
   stop(params: { handOver?: boolean }): HubIdentity;
-  search(params: From & { query: string; limit: number }): MemoryRecord[];
+  search(params: From & Search): FoundRecord[];
   get(params: From & { ids: string[] }): MemoryRecord[];
-  remember(params: From & { text: string }): MemoryRecord;
-  forget(params: From & { ids: string[] }): { forgotten: string[]; unknown: string[] };
-  /** Takes lines of the export format. A rejected line is named by its index among them. */
-  import(params: From & { lines: string[] }): ImportTally;
-  /** A page of the project's records, oldest first. */
-  export(params: From & { after?: string }): { records: MemoryRecord[]; next?: string };
+  /** The project's and the personal ones: pinned first, then newest first. */
+  notes(params: From): MemoryRecord[];
+  /** Newest first. */
+  sessions(params: From & Page): { sessions: SessionHeading[]; total: number };
+  /** The session of the record with this id, with a page of its turns. */
+  session(params: From & Page & { id: string }): SessionDetail;
+  /** A page of the project's records, or of the personal notes, in the order of storing. */
+  export(params: From & { after?: string; personal?: boolean }): { records: MemoryRecord[]; next?: string };
+  projects(params: object): StoredProject[];
+  remember(params: From & NewNote): MemoryRecord;
+  editNote(params: From & { id: string; text?: string; pinned?: boolean }): MemoryRecord;
+  forget(params: From & { ids: string[]; wholeSessions?: boolean }): Forgot;
+  forgetProject(params: From): null;
+  /** Returns how many records the project at the old path `from` had. */
+  reunite(params: From & { from: string }): number;
+  /**
+   * Takes lines of the export format. A rejected line is named by its index among them. Lines from a harness's own
+   * history name it in `historyOf`, and are refused where its hooks would not have been captured.
+   */
+  import(params: From & { lines: string[]; historyOf?: string }): ImportTally;
 }
 
 export type Method = keyof HubApi;
 export type Params<M extends Method> = Parameters<HubApi[M]>[0];
 export type Result<M extends Method> = ReturnType<HubApi[M]>;
+
+/** The calls that features answer. */
+export type Handlers = {
+  [M in Exclude<Method, 'status' | 'stop' | 'outlive'>]: (params: Params<M>, requestId: string) => Promise<Result<M>>;
+};
 
 export interface HubIdentity {
   readonly pid: number;
@@ -31,9 +53,18 @@ interface From {
   readonly caller: Caller;
 }
 
+/** A person, at the command line or in the editor. */
+export interface UserCaller {
+  readonly kind: 'user';
+  readonly folder: string;
+  /** Names the project outright, for one whose folder is gone or that a search of all projects found. */
+  readonly projectKey?: string;
+  /** The names of the command's environment variables, which tell when it is really an agent's shell. */
+  readonly variables?: readonly string[];
+}
+
 export type Caller =
-  /** A person, at the command line or in the editor. */
-  | { readonly kind: 'user'; readonly folder: string }
+  | UserCaller
   /** An agent's MCP call, with all the clues to its project. The hub weighs them. */
   | {
       readonly kind: 'mcp';

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { textOf } from '../connectors/dialect';
-import { findHarness } from '../connectors/registry';
+import { findHarness, HARNESSES } from '../connectors/registry';
 import type { HubEvent, ToolCall } from '../core/events';
 import { MCP_SERVER_NAME } from '../core/product';
 import type { Caller } from './api';
@@ -63,4 +63,11 @@ export class Callers {
     const candidates = byId.length > 0 ? byId : matches;
     return new Set(candidates.map(({ folder }) => folder)).size === 1 ? candidates.at(-1) : undefined;
   }
+}
+
+/** The harnesses in whose shell a command is running: more than one where they started each other. */
+export function shellsOf(caller: Caller): string[] {
+  const variables = (caller.kind === 'user' && caller.variables) || [];
+  const shells = HARNESSES.filter(({ shellVariable }) => shellVariable && variables.includes(shellVariable));
+  return shells.map(({ id }) => id);
 }

@@ -5,16 +5,15 @@ import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
 import { projectOf } from '../core/project';
+import { isOpenTo } from '../core/settings';
 import { SettingsFile } from '../core/settingsFile';
-import { Memory, type Visitor } from '../memory/memory';
-import type { Caller, Method, Params, Result } from './api';
+import { Memory } from '../memory/memory';
+import type { Handlers } from './api';
 import { Callers } from './callers';
 import { Copies } from './copies';
 import { readSettledHook } from './hookRequest';
+import { memoryCalls } from './memoryCalls';
 import type { Request } from './wire';
-
-type FeatureMethod = Exclude<Method, 'status' | 'stop' | 'outlive'>;
-type Handlers = { [M in FeatureMethod]: (params: Params<M>, requestId: string) => Promise<Result<M>> };
 
 const MARK_SEEN_EVERY_MS = 1000;
 
@@ -26,15 +25,7 @@ export class Hub {
   private readonly copies: Copies;
   private readonly callers = new Callers();
   private readonly seenAt = new Map<string, number>();
-
-  private readonly handlers: Handlers = {
-    search: ({ caller, query, limit }) => this.memory.search(this.visitor(caller), query, limit),
-    get: ({ caller, ids }) => this.memory.get(this.visitor(caller), ids),
-    remember: ({ caller, text }, requestId) => this.memory.remember(this.visitor(caller), text, requestId),
-    forget: ({ caller, ids }) => this.memory.forget(this.visitor(caller), ids),
-    import: ({ caller, lines }) => this.memory.import(this.visitor(caller), lines),
-    export: ({ caller, after }) => this.memory.export(this.visitor(caller), after),
-  };
+  private readonly handlers: Handlers;
 
   constructor(
     machine: Machine,
@@ -44,6 +35,7 @@ export class Hub {
     this.settings = new SettingsFile(machine);
     this.copies = new Copies(machine);
     this.memory = new Memory(this.paths, log);
+    this.handlers = memoryCalls(this.memory.library, this.settings, this.callers);
   }
 
   /** Throws when the event could not be stored, which makes the launcher spool it. */
@@ -60,17 +52,17 @@ export class Hub {
 
   answerCall(method: string, { header, body }: Request): Promise<unknown> {
     if (!Object.hasOwn(this.handlers, method)) throw new Error(`The hub has no call named ${method}.`);
-    return this.handlers[method as FeatureMethod](JSON.parse(body.toString()), header.id ?? '');
+    return this.handlers[method as keyof Handlers](JSON.parse(body.toString()), header.id ?? '');
   }
 
   /** Background work, a little at a time. */
   upkeep(): void {
-    this.memory.upkeep();
+    this.memory.upkeep(this.settings.forUser().memory.maxMegabytes);
   }
 
   /** Brings the files into their resting state. Requests are still served meanwhile. */
   tidy(): Promise<void> {
-    return this.memory.tidy();
+    return this.memory.tidy(this.settings.forUser().memory.maxMegabytes);
   }
 
   close(): Promise<void> {
@@ -80,18 +72,8 @@ export class Hub {
   private handle(event: HubEvent, disable: string | undefined): Outcome {
     this.callers.observe(event, disable);
     const project = projectOf(event.cwd);
-    const settings = this.settings.inForce(event.cwd, project, disable);
-    return settings.memory.enabled ? this.memory.handle(event, project) : {};
-  }
-
-  private visitor(caller: Caller): Visitor {
-    const { folder, harness, session, disable } = this.callers.originOf(caller);
-    const project = projectOf(folder);
-    // A person can still search, export and forget what was stored before they turned memory off.
-    if (caller.kind === 'mcp' && !this.settings.inForce(folder, project, disable).memory.enabled) {
-      throw new Error('The user has turned memory off here.');
-    }
-    return { project, harness, session };
+    const { memory } = this.settings.inForce(event.cwd, project, disable);
+    return isOpenTo(memory, event.harness) ? this.memory.handle(event, project, memory) : {};
   }
 
   private markSeen(harness: string): void {

@@ -1,6 +1,7 @@
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import { projectOf } from '../core/project';
+import { isOpenTo } from '../core/settings';
 import { SettingsFile } from '../core/settingsFile';
 import { recordOf } from '../memory/capture';
 import { spool } from '../memory/spool';
@@ -15,8 +16,8 @@ export async function answerWithoutHub(machine: Machine, request: Request): Prom
   for (const event of events) {
     if (env.HARNESS_HUB_PROBE === '1' || !copies.counts(source, event)) continue;
     const project = projectOf(event.cwd);
-    const settings = new SettingsFile(machine).inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
-    const record = settings.memory.enabled ? recordOf(event, project) : undefined;
+    const { memory } = new SettingsFile(machine).inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
+    const record = memory.capture && isOpenTo(memory, event.harness) ? recordOf(event, project) : undefined;
     if (record) spool(hubPaths(machine), project, record);
   }
   return reply({});

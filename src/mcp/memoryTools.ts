@@ -1,16 +1,18 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import type { MemoryRecord } from '../core/records';
+import { type MemoryRecord, RECORD_KINDS } from '../core/records';
 import { clip, oneLine } from '../core/text';
 import type { Caller } from '../hookServer/api';
 import type { HubClient } from '../hookServer/client';
 import { RECALL_NOTICE, recallBlock } from '../memory/recallBlock';
 import { labelOf } from '../memory/recordLabel';
+import { summaryLines } from '../memory/sessionText';
 
 type CallerOf = (tool: string, input: Record<string, unknown>, meta?: Record<string, unknown>) => Caller;
 
 const EXCERPT_LENGTH = 500;
+const TURNS = { perPage: 30, length: 2000 };
 const project = z.string().optional().describe('Absolute path of the project. Only needed when an error asks for it.');
 const ids = z.array(z.string()).min(1).max(50);
 
@@ -18,28 +20,55 @@ export function addMemoryTools(server: McpServer, hub: HubClient, callerOf: Call
   server.registerTool(
     'memory_search',
     {
-      description:
-        "Search this project's notes and the past sessions of every assistant. Plain words, best match first.",
-      inputSchema: { query: z.string(), limit: z.int().min(1).max(50).optional().describe('Default 10.'), project },
+      description: 'Search the notes and past sessions of every assistant in this project. Plain words, best first.',
+      inputSchema: {
+        query: z.string(),
+        limit: z.number().min(1).max(50).optional().describe('Default 10.'),
+        kind: z.enum(RECORD_KINDS).optional(),
+        harness: z.string().optional(),
+        since: z.string().optional().describe('A date, or words such as "last week".'),
+        until: z.string().optional(),
+        file: z.string().optional().describe('Only what touched or names this file.'),
+        project,
+      },
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     async (input, { _meta }) => {
+      const { query, limit = 10, project: _, ...filters } = input;
       const caller = callerOf('memory_search', input, _meta);
-      const records = await hub.call('search', { caller, query: input.query, limit: input.limit ?? 10 });
-      const excerpts = records.map((record) => ({ ...record, text: clip(record.text, EXCERPT_LENGTH) }));
-      return recalled(excerpts, oneLine);
+      return recalled(
+        await hub.call('search', { caller, query, limit: Math.floor(limit), filters, excerptLength: EXCERPT_LENGTH }),
+        oneLine,
+      );
     },
   );
 
   server.registerTool(
     'memory_get',
     {
-      description: 'Read records in full, by their ids.',
-      inputSchema: { ids, project },
+      description: "Read records in full by their ids, or the summary or the turns of each one's session.",
+      inputSchema: {
+        ids,
+        depth: z.enum(['record', 'summary', 'turns']).optional(),
+        offset: z.number().min(0).optional().describe('The first turn to give.'),
+        project,
+      },
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
-    async (input, { _meta }) =>
-      recalled(await hub.call('get', { caller: callerOf('memory_get', input, _meta), ids: input.ids }), (text) => text),
+    async (input, { _meta }) => {
+      const { ids, depth = 'record', offset = 0 } = input;
+      const caller = callerOf('memory_get', input, _meta);
+      if (depth === 'record') return recalled(await hub.call('get', { caller, ids }), (text) => text);
+      const limit = depth === 'turns' ? TURNS.perPage : 0;
+      const details = await Promise.all(ids.map((id) => hub.call('session', { caller, id, offset, limit })));
+      const sessions = details.map(({ summary }) => summary);
+      const turns = details.flatMap((detail) =>
+        detail.turns.map((turn) => ({ ...turn, text: clip(turn.text, TURNS.length) })),
+      );
+      const nextOffset =
+        limit > 0 && sessions.some(({ records }) => records > offset + limit) ? offset + limit : undefined;
+      return recalled(turns, (text) => text, { sessions, nextOffset }, sessions.flatMap(summaryLines));
+    },
   );
 
   server.registerTool(
@@ -66,14 +95,23 @@ export function addMemoryTools(server: McpServer, hub: HubClient, callerOf: Call
       const result = await hub.call('forget', { caller: callerOf('memory_forget', input, _meta), ids: input.ids });
       const missing = result.unknown.length > 0 ? ` Not found in this project: ${result.unknown.join(', ')}.` : '';
       const text = `Forgot ${result.forgotten.length}.${missing}`;
-      return { content: [{ type: 'text', text }], structuredContent: result, isError: result.unknown.length > 0 };
+      return {
+        content: [{ type: 'text', text }],
+        structuredContent: { ...result },
+        isError: result.unknown.length > 0,
+      };
     },
   );
 }
 
-function recalled(results: MemoryRecord[], layOut: (text: string) => string): CallToolResult {
-  const lines = results.map((record) => `- ${labelOf(record)}: ${layOut(record.text)}`);
-  const text = results.length > 0 ? recallBlock(lines) : 'Nothing found.';
+function recalled(
+  results: MemoryRecord[],
+  layOut: (text: string) => string,
+  more: object = {},
+  heading: string[] = [],
+): CallToolResult {
+  const lines = [...heading, ...results.map((record) => `- ${labelOf(record)}: ${layOut(record.text)}`)];
+  const text = lines.length > 0 ? recallBlock(lines) : 'Nothing found.';
   // Claude Code and Codex show their model the structured part only, so it carries the notice too.
-  return { content: [{ type: 'text', text }], structuredContent: { notice: RECALL_NOTICE, results } };
+  return { content: [{ type: 'text', text }], structuredContent: { notice: RECALL_NOTICE, ...more, results } };
 }

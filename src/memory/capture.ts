@@ -19,7 +19,18 @@ export function recordOf(event: HubEvent, project: Project): MemoryRecord | unde
   const { harness, session, subagent } = event;
   const { kind, text, tool } = content;
   const time = new Date(event.time).toISOString();
-  return { id: shortHash(event.id), session, harness, kind, time, text, branch: project.branch, subagent, tool };
+  return {
+    id: shortHash(event.id),
+    session,
+    harness,
+    kind,
+    time,
+    text,
+    branch: project.branch,
+    subagent,
+    tool,
+    cwd: kind === 'prompt' ? event.cwd : undefined,
+  };
 }
 
 function contentOf(event: HubEvent, project: Project): Content | undefined {
@@ -59,7 +70,7 @@ function subjectOf(call: ToolCall): string {
 }
 
 /** Relative to the worktree where it can be, so that the same file has one name in every worktree. */
-function projectPath(path: string, cwd: string, project: Project): string {
+export function projectPath(path: string, cwd: string, project: Project): string {
   if (path.length > LIMITS.path || path.includes('\0')) return path;
   const written = resolve(cwd, path);
   const inProject = [written, resolve(realPath(cwd), relative(cwd, written))].find((file) =>
@@ -69,7 +80,7 @@ function projectPath(path: string, cwd: string, project: Project): string {
 }
 
 const OWN_COMMAND_OR_FOLDER =
-  /\bharness-hub(?:\.cmd)?["']? +(?:search|remember|forget|export)\b|\.harness-hub[\\/](?:store|spool|memory)\b/;
+  /\bharness-hub(?:\.cmd)?["']? +(?:search|sessions|show|remember|forget|export)\b|\.harness-hub[\\/](?:store|spool|memory)\b/;
 
 /** Storing these would copy memories, and bring back forgotten ones. */
 function touchesMemory(call: ToolCall): boolean {

@@ -27,6 +27,10 @@ const lineSchema = z.object({
   text: storable,
   branch: z.nullish(name),
   subagent: z.nullish(name),
+  cwd: z.nullish(z.string().check(z.maxLength(4096))),
+  pinned: z.nullish(z.boolean()),
+  personal: z.nullish(z.boolean()),
+  occurrence: z.optional(z.int()),
   tool: z.nullish(
     z.object({
       name: storable,
@@ -40,8 +44,16 @@ const lineSchema = z.object({
 
 const { localeError } = en();
 
-/** Reads a line of the export format. `contentId` is the id that the record gets when it brings none. */
-export function readImportedLine(line: string): { record: MemoryRecord; contentId: string } {
+export interface ImportedLine {
+  readonly record: MemoryRecord;
+  /** The id that the record gets when it brings none, or a taken one. */
+  readonly contentId: string;
+  /** From a transcript: the session has done this same thing so many times, this one included. */
+  readonly occurrence?: number;
+}
+
+/** Reads a line of the export format. */
+export function readImportedLine(line: string): ImportedLine {
   const parsed = lineSchema.safeParse(parseJson(line), { error: localeError });
   if (!parsed.success) {
     const { path = [], message } = parsed.error.issues[0] ?? {};
@@ -62,8 +74,11 @@ export function readImportedLine(line: string): { record: MemoryRecord; contentI
     branch: given.branch ?? undefined,
     subagent: given.subagent ?? undefined,
     tool: given.tool ?? undefined,
+    cwd: given.cwd ?? undefined,
+    pinned: (kind === 'note' && given.pinned) || undefined,
+    personal: (kind === 'note' && given.personal) || undefined,
   };
-  return { record, contentId };
+  return { record, contentId, occurrence: given.occurrence };
 }
 
 function parseJson(line: string): unknown {

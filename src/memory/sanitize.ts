@@ -12,7 +12,7 @@ export function sanitize(text: string, limit: number): string {
 }
 
 /** A tag that is never closed hides all that follows it. */
-function withoutPrivate(text: string): string {
+export function withoutPrivate(text: string): string {
   let depth = 0;
   let kept = '';
   for (const piece of text.split(/(<\/?private>)/i)) {

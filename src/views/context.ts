@@ -17,7 +17,7 @@ export interface Context {
 
 export function createContext(extension: vscode.ExtensionContext, machine: Machine): Context {
   const runtimeFolder = extension.asAbsolutePath('dist/runtime');
-  const wiring = new Wiring(extension.asAbsolutePath('dist/wiringThread.js'), runtimeFolder);
+  const wiring = new Wiring(extension.asAbsolutePath('dist/wiringThread.cjs'), runtimeFolder);
   const monitor = new Monitor(wiring);
   const documents = new ReadOnlyDocuments();
   extension.subscriptions.push(monitor, wiring, documents);

@@ -1,35 +1,59 @@
 import { once } from 'node:events';
-import { clip, oneLine, plural } from '../../core/text';
+import { resolve } from 'node:path';
+import type { Filters } from '../../core/records';
+import { clip, oneLine, printable } from '../../core/text';
 import { labelOf } from '../../memory/recordLabel';
+import { sessionLine, summaryLines, turnText } from '../../memory/sessionText';
 import { thisCaller, thisHub } from '../thisHub';
 
 interface Output {
   readonly json?: boolean;
 }
 
+type SearchOptions = Output & Filters & { readonly limit: number; readonly allProjects?: boolean };
+
 const EXCERPT_LENGTH = 300;
 
-export async function search(query: string, { limit, json }: Output & { limit: number }): Promise<void> {
-  const records = await thisHub().call('search', { caller: thisCaller(), query, limit });
-  const entries = records.map((record) => `${labelOf(record)}\n  ${clip(oneLine(record.text), EXCERPT_LENGTH)}`);
+export async function search(query: string, { limit, json, allProjects, ...given }: SearchOptions): Promise<void> {
+  const filters = { ...given, file: given.file && resolve(given.file) };
+  const records = await thisHub().call('search', { caller: thisCaller(), query, limit, filters, allProjects });
+  const entries = records.map((record) => {
+    const place = record.project ? `, in ${oneLine(record.project)}` : '';
+    return `${labelOf(record)}${place}\n  ${clip(oneLine(record.text), EXCERPT_LENGTH)}`;
+  });
   console.log(json ? JSON.stringify(records) : entries.join('\n') || 'Nothing found.');
 }
 
-export async function remember(text: string, { json }: Output): Promise<void> {
-  const note = await thisHub().call('remember', { caller: thisCaller(), text });
+export async function sessions({ limit, json }: Output & { limit: number }): Promise<void> {
+  const found = (await thisHub().call('sessions', { caller: thisCaller(), limit })).sessions;
+  console.log(json ? JSON.stringify(found) : found.map(sessionLine).join('\n') || 'No session yet.');
+}
+
+export async function show(id: string, { turns, json }: Output & { turns?: boolean }): Promise<void> {
+  const detail = await thisHub().call('session', {
+    caller: thisCaller(),
+    id,
+    limit: turns ? Number.MAX_SAFE_INTEGER : 0,
+  });
+  const recalled = detail.recalled.map(
+    ({ time, tokens, text }) => `\nRecalled at ${time}, about ${tokens} tokens:\n${text}`,
+  );
+  const lines = [...summaryLines(detail.summary), ...recalled, '', ...detail.turns.map(turnText)];
+  console.log(json ? JSON.stringify(detail) : printable(lines.join('\n').trimEnd()));
+}
+
+export async function remember(
+  text: string,
+  { json, personal, pin }: Output & { personal?: boolean; pin?: boolean },
+): Promise<void> {
+  const note = await thisHub().call('remember', { caller: thisCaller(), text, personal, pinned: pin });
   console.log(json ? JSON.stringify(note) : `Stored as ${note.id}.`);
 }
 
-export async function forget(ids: string[], { json }: Output): Promise<void> {
-  const result = await thisHub().call('forget', { caller: thisCaller(), ids });
-  console.log(json ? JSON.stringify(result) : `Forgot ${plural(result.forgotten.length, 'record')}.`);
-  if (result.unknown.length > 0) throw new Error(`This project has no record ${oneLine(result.unknown.join(', '))}.`);
-}
-
-export async function exportAll(): Promise<void> {
+export async function exportAll({ personal }: { personal?: boolean }): Promise<void> {
   let after: string | undefined;
   do {
-    const page = await thisHub().call('export', { caller: thisCaller(), after });
+    const page = await thisHub().call('export', { caller: thisCaller(), after, personal });
     const text = page.records.map((record) => `${JSON.stringify(record)}\n`).join('');
     if (!process.stdout.write(text)) await once(process.stdout, 'drain');
     after = page.next;

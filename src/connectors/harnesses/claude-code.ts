@@ -13,6 +13,7 @@ export const claudeCode: Harness = {
   name: 'Claude Code',
   proof: 'live',
   program: 'claude',
+  shellVariable: 'CLAUDECODE',
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],

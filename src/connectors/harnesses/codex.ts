@@ -14,6 +14,7 @@ export const codex: Harness = {
   name: 'Codex',
   proof: 'live',
   program: 'codex',
+  shellVariable: 'CODEX_THREAD_ID',
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],

@@ -12,6 +12,7 @@ export const copilot: Harness = {
   name: 'Copilot CLI',
   proof: 'live',
   program: 'copilot',
+  shellVariable: 'COPILOT_CLI',
   dialect: underCopilotNames(
     copilotEngine({
       deny: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),

@@ -62,6 +62,7 @@ export const cursor: Harness = {
   name: 'Cursor',
   proof: 'documented',
   program: 'cursor-agent',
+  shellVariable: 'CURSOR_AGENT',
   dialect: claudeStyle({ ...STYLE, names: CURSOR_NAMES }),
   isCaller: (payload) => 'cursor_version' in payload,
   borrows: [{ from: 'claude-code', dialect: claudeStyle(STYLE) }],

@@ -11,6 +11,7 @@ export const kilo: Harness = {
   name: 'Kilo',
   proof: 'live',
   program: 'kilo',
+  shellVariable: 'KILO',
   dialect: OPENCODE_DIALECT,
   limits: [
     'A stop cannot be held under `kilo run`.',

@@ -18,6 +18,7 @@ export const openclaw: Harness = {
   name: 'OpenClaw',
   proof: 'live',
   program: 'openclaw',
+  shellVariable: 'OPENCLAW_SHELL',
   dialect: {
     origin: ({ ctx }) => {
       const { sessionId, workspaceDir } = objectOf(ctx);

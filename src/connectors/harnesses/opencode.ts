@@ -9,6 +9,7 @@ export const opencode: Harness = {
   name: 'OpenCode',
   proof: 'live',
   program: 'opencode',
+  shellVariable: 'OPENCODE',
   dialect: OPENCODE_DIALECT,
   limits: [
     'A stop cannot be held under `opencode run`.',

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { PLAIN_FORMS } from './plainForms';
 import { STOP_WORDS } from './stopWords';
 
 /** Scripts that put no spaces between words, or, as Korean does, attach particles to them. */
@@ -73,5 +74,9 @@ function termsOfChunk(chunk: string): string[] {
   // A hash or a generated id has no parts worth finding.
   const parts = words.flatMap((word) => (/\d\p{L}+\d/u.test(word) ? [] : (word.match(IDENTIFIER_PART) ?? [])));
   const spellings = [words.join(''), ...words, ...parts].map((word) => word.replaceAll('_', '').toLowerCase());
-  return [...new Set(spellings.filter((word) => word && !STOP_WORDS.has(word)).map(stemmer))];
+  return [
+    ...new Set(
+      spellings.filter((word) => word && !STOP_WORDS.has(word)).map((word) => stemmer(PLAIN_FORMS.get(word) ?? word)),
+    ),
+  ];
 }

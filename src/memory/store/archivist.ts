@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { HubClosing } from '../../core/errors';
+import type { Shedding } from './shedding';
 
 /** A database and its index. */
 export interface FilePair {
@@ -13,6 +14,7 @@ export interface Rewrite {
   readonly source?: FilePair;
   readonly drop: readonly string[];
   readonly add: readonly string[];
+  readonly shedding?: Shedding;
   readonly draft: FilePair;
 }
 

@@ -4,19 +4,24 @@ import type { Rewrite, Rewritten } from './archivist';
 import { readDatabase, writeDatabase } from './database';
 import { salvageIndexFile, writeIndexFile } from './indexFile';
 import { OpenSegment } from './segment';
+import { shed } from './shedding';
 import { isRecord, parseStoredLine } from './storedLine';
 
 parentPort?.postMessage(rewrite(workerData));
 
-function rewrite({ source, drop, add, draft }: Rewrite): Rewritten {
+function rewrite({ source, drop, add, shedding, draft }: Rewrite): Rewritten {
   const segment = new OpenSegment();
   const taken = new Set(drop);
   const { lines, damage } = source ? readIntact(source) : { lines: [], damage: undefined };
+  let toShed = shedding?.bulk ?? 0;
   for (const line of lines) {
     const record = parseStoredLine(line);
     if (!isRecord(record) || taken.has(record.id)) continue;
     taken.add(record.id);
-    segment.add(record, line);
+    const left = shedding && toShed > 0 ? shed(record, shedding.what) : record;
+    const leftLine = left === record ? line : (JSON.stringify(left) ?? '');
+    toShed -= line.length - leftLine.length;
+    if (left) segment.add(left, leftLine);
   }
   const kept = segment.size;
   for (const line of add) segment.add(JSON.parse(line), line);

@@ -3,26 +3,75 @@ import { join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
 import { shortHash } from '../../core/hash';
 import { PRIVATE_FILE } from '../../core/privateFiles';
+import type { MemoryRecord } from '../../core/records';
+import { essenceOf } from '../essence';
 import { STORE_FORMAT } from './format';
 
-/** Hashes of what the user has forgotten, so that no retry, spool or import brings it back. */
+export const FORGOTTEN_FILE = 'forgotten';
+const ALL_BEFORE = 'before ';
+
+/** Marks of what the user has forgotten, which hold none of its text, so that no retry or import brings it back. */
 export class Forgotten {
   private readonly file: string;
-  private readonly hashes: Set<string>;
+  private readonly marks = new Set<string>();
+  /** ISO 8601: when the whole project was last forgotten. */
+  private allBefore = '';
 
   constructor(folder: string) {
-    this.file = join(folder, 'forgotten');
-    this.hashes = new Set(unlessMissing(() => readFileSync(this.file, 'utf8').split('\n')));
+    this.file = join(folder, FORGOTTEN_FILE);
+    this.take(unlessMissing(() => readFileSync(this.file, 'utf8').split('\n')) ?? []);
   }
 
-  has(id: string): boolean {
-    return this.hashes.size > 0 && this.hashes.has(shortHash(id));
+  /** Whether this very record was forgotten. The same thing, done again, is another record. */
+  hasId(id: string): boolean {
+    return this.marks.size > 0 && this.marks.has(shortHash(id));
   }
 
-  add(ids: readonly string[]): void {
-    const header = this.hashes.size === 0 ? `format ${STORE_FORMAT}` : '';
-    const hashes = ids.map((id) => shortHash(id));
-    appendFileSync(this.file, `${header}\n${hashes.join('\n')}`, { mode: PRIVATE_FILE, flush: true });
-    for (const hash of hashes) this.hashes.add(hash);
+  /** Whether a record from elsewhere tells of something that was forgotten, under whatever id. */
+  covers(record: MemoryRecord): boolean {
+    return (
+      this.marks.size > 0 &&
+      (record.time <= this.allBefore || this.marks.has(essenceOf(record)) || this.marks.has(sessionMark(record)))
+    );
   }
+
+  addRecords(records: readonly MemoryRecord[], wholeSessions: boolean): void {
+    this.add(
+      records.flatMap((record) => [
+        shortHash(record.id),
+        wholeSessions && record.session ? sessionMark(record) : essenceOf(record),
+      ]),
+    );
+  }
+
+  /** For a note whose id lives on with other words. */
+  addWording(record: MemoryRecord): void {
+    this.add([essenceOf(record)]);
+  }
+
+  addAllSoFar(): void {
+    this.add([ALL_BEFORE + new Date().toISOString()]);
+  }
+
+  /** For when another project's records become this one's. That it was forgotten whole says nothing of ours. */
+  addFrom(other: Forgotten): void {
+    this.add([...other.marks].filter((mark) => !mark.startsWith(ALL_BEFORE)));
+  }
+
+  private add(marks: readonly string[]): void {
+    const header = this.marks.size === 0 ? `format ${STORE_FORMAT}` : '';
+    appendFileSync(this.file, `${header}\n${[...new Set(marks)].join('\n')}`, { mode: PRIVATE_FILE, flush: true });
+    this.take(marks);
+  }
+
+  private take(marks: readonly string[]): void {
+    for (const mark of marks) {
+      this.marks.add(mark);
+      if (mark.startsWith(ALL_BEFORE)) this.allBefore = mark.slice(ALL_BEFORE.length);
+    }
+  }
+}
+
+function sessionMark({ harness, session }: MemoryRecord): string {
+  return shortHash('session', harness, session);
 }

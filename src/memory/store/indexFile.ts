@@ -12,6 +12,7 @@ import {
 import { unlessMissing } from '../../core/errors';
 import { PRIVATE_FILE } from '../../core/privateFiles';
 import { COLUMN_NAMES, type ColumnName, type Columns, NO_POSTINGS, type OpenSegment, type Segment } from './segment';
+import { textHash } from './textHash';
 
 /**
  * A database's search index, with a copy of its records so that a search never opens the database. It is a cache.
@@ -34,7 +35,7 @@ const INDEX_VERSION = 1;
 const HEADER_BYTES = 1024;
 
 export function writeIndexFile(file: string, segment: OpenSegment, database: string): void {
-  const terms = [...segment.index].map(([term, postings]) => ({ hash: hashOf(term), postings }));
+  const terms = [...segment.index].map(([term, postings]) => ({ hash: textHash(term), postings }));
   terms.sort((a, b) => a.hash - b.hash);
   const termStarts = startsOf(terms.map(({ postings }) => postings.length));
   const postings = new Uint32Array(termStarts.at(-1) ?? 0);
@@ -117,14 +118,12 @@ export class IndexFile implements Segment {
   }
 
   postings(term: string): Uint32Array {
-    this.dictionary ??= {
-      hashes: new Float64Array(this.read('termHashes')),
-      starts: new Uint32Array(this.read('termStarts')),
-    };
-    const at = indexInSorted(this.dictionary.hashes, hashOf(term));
-    if (at < 0) return NO_POSTINGS;
-    const [start = 0, end = 0] = this.dictionary.starts.subarray(at, at + 2);
-    return new Uint32Array(this.read('postings', start * 4, (end - start) * 4));
+    const [start, count] = this.lookUp(term);
+    return count === 0 ? NO_POSTINGS : new Uint32Array(this.read('postings', start * 4, count * 4));
+  }
+
+  countOf(term: string): number {
+    return this.lookUp(term)[1];
   }
 
   line(row: number): string {
@@ -134,6 +133,16 @@ export class IndexFile implements Segment {
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  private lookUp(term: string): [start: number, count: number] {
+    this.dictionary ??= {
+      hashes: new Float64Array(this.read('termHashes')),
+      starts: new Uint32Array(this.read('termStarts')),
+    };
+    const { hashes, starts } = this.dictionary;
+    const at = indexInSorted(hashes, textHash(term));
+    return at < 0 ? [0, 0] : [starts[at] as number, (starts[at + 1] as number) - (starts[at] as number)];
   }
 
   private read(section: SectionName, from = 0, bytes: number = this.header.sections[section][1]): ArrayBuffer {
@@ -161,17 +170,6 @@ function startsOf(lengths: number[]): Uint32Array {
   const starts = new Uint32Array(lengths.length + 1);
   for (const [at, length] of lengths.entries()) starts[at + 1] = (starts[at] as number) + length;
   return starts;
-}
-
-/** 53 bits from two multiplicative hashes: wide enough to stand in for the term, which is then not stored. */
-function hashOf(term: string): number {
-  let [high, low] = [0x811c9dc5, 0x1b873593];
-  for (let at = 0; at < term.length; at++) {
-    const code = term.charCodeAt(at);
-    high = Math.imul(high ^ code ^ (high >>> 15), 0x85ebca6b);
-    low = Math.imul(low ^ code ^ (low >>> 13), 0xc2b2ae35);
-  }
-  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
 function indexInSorted(sorted: Float64Array, wanted: number): number {

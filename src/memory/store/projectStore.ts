@@ -2,7 +2,8 @@ import type { MemoryRecord } from '../../core/records';
 import type { Archivist } from './archivist';
 import { Catalog } from './catalog';
 import { type Change, Journal, replayJournal } from './journal';
-import { COUNT_BITS, exactTerm, OpenSegment, type Segment } from './segment';
+import { exactTerm, OpenSegment, ROW_SHIFT, type Segment } from './segment';
+import type { Sheddable, Shedding } from './shedding';
 import { SEAL_AT, Shelf } from './shelf';
 
 /** Keeps a copy of a damaged file where nothing will overwrite it, and tells the user. */
@@ -19,6 +20,8 @@ export class ProjectStore {
   private lastSnapshot: Promise<void> = Promise.resolve();
   private nextSnapshot: Promise<void> | undefined;
   private snapshotsUnderWay = 0;
+  /** For the next snapshot, by database. */
+  private sheddings = new Map<number, Shedding>();
 
   constructor(
     folder: string,
@@ -37,7 +40,7 @@ export class ProjectStore {
 
   /** Valid until the next change or the next turn of the event loop. */
   get catalog(): Catalog {
-    if (!this.cachedCatalog?.catchUp()) this.cachedCatalog = new Catalog(this.segments);
+    if (!this.cachedCatalog?.catchUp(this.segments)) this.cachedCatalog = new Catalog(this.segments);
     return this.cachedCatalog;
   }
 
@@ -65,6 +68,24 @@ export class ProjectStore {
     return this.shelf.isFullyIndexed;
   }
 
+  has(id: string): boolean {
+    return this.locate(id) !== undefined;
+  }
+
+  /** How many records hold this exact term. */
+  countOf(term: string): number {
+    return this.segments.reduce((sum, segment) => sum + segment.countOf(term), 0);
+  }
+
+  volumesWith(what: Sheddable): ReturnType<Shelf['volumesWith']> {
+    return this.shelf.volumesWith(what);
+  }
+
+  shed(volume: number, shedding: Shedding): Promise<void> {
+    this.sheddings.set(volume, shedding);
+    return this.snapshot();
+  }
+
   get(id: string): MemoryRecord | undefined {
     const found = this.locate(id);
     return found && JSON.parse(found.segment.line(found.row));
@@ -90,8 +111,12 @@ export class ProjectStore {
     return this.nextSnapshot;
   }
 
-  async close(): Promise<void> {
-    await this.lastSnapshot;
+  /** Returns once no snapshot is under way, which `close` needs. */
+  async settle(): Promise<void> {
+    while (this.isBusy) await this.lastSnapshot;
+  }
+
+  close(): void {
     this.shelf.close();
     this.journal.endFile();
   }
@@ -104,18 +129,26 @@ export class ProjectStore {
   private async takeSnapshot(): Promise<void> {
     this.journal.endFile();
     const saved = this.journal.files();
-    if (saved.length === 0 && this.shelf.isFullyIndexed) return;
     const drop = [...this.touched];
-    const orders = this.shelf.plan(this.recent.lines.filter((_, row) => !this.recent.hidden.has(row)));
+    const orders = this.shelf.plan(
+      this.recent.lines.filter((_, row) => !this.recent.hidden.has(row)),
+      this.sheddings,
+    );
+    if (saved.length + orders.length === 0) return;
+    // Records that only move keep their positions, and building a large catalog again would hold up a hook.
+    let onlyMoves = !this.needsRepair && this.sheddings.size === 0;
+    this.sheddings = new Map();
     let superseded: string[] = [];
     try {
       for (const order of orders) {
         const { kept, damage } = await this.archivist.rewrite({ ...order, drop });
+        if (damage) onlyMoves = false;
         if (damage && order.source) this.setAside(order.source.database, `${damage}; ${kept} records were recovered`);
       }
       for (const order of orders) this.shelf.replace(order);
       superseded = saved;
     } finally {
+      if (!onlyMoves || superseded !== saved) this.cachedCatalog = undefined;
       this.shelf.removeDrafts();
       this.replay(this.journal.files().filter((file) => !superseded.includes(file)));
     }
@@ -126,7 +159,6 @@ export class ProjectStore {
   private replay(files: readonly string[]): void {
     this.recent = new OpenSegment();
     this.touched = new Set();
-    this.cachedCatalog = undefined;
     for (const { hidden } of this.shelf.indexes) hidden.clear();
     for (const file of files) {
       const damaged = replayJournal(file, (change, line) => this.apply(change, line));
@@ -148,7 +180,7 @@ export class ProjectStore {
     const term = exactTerm.id(id);
     for (const segment of this.segments) {
       for (const posting of segment.postings(term)) {
-        const row = posting >>> COUNT_BITS;
+        const row = posting >>> ROW_SHIFT;
         if (!segment.hidden.has(row)) return { segment, row };
       }
     }

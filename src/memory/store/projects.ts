@@ -1,21 +1,21 @@
-import { constants, copyFileSync, existsSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { HubClosing, messageOf } from '../../core/errors';
-import { shortHash } from '../../core/hash';
 import type { Log } from '../../core/log';
 import type { HubPaths } from '../../core/paths';
-import { makePrivateFolder, writePrivateFile } from '../../core/privateFiles';
+import { namesIn } from '../../core/privateFiles';
 import { clearProblem, reportProblem } from '../../core/problems';
 import { Archivist } from './archivist';
-import { Forgotten } from './forgotten';
-import { refuseNewerFormat, STORE_FORMAT } from './format';
-import { ProjectStore } from './projectStore';
+import { setAside } from './damaged';
+import { FORGOTTEN_FILE, Forgotten } from './forgotten';
+import { folderOf, prepareFolder } from './projectFolders';
+import { ProjectStore, type SetAside } from './projectStore';
 import { RecallLog } from './recallLog';
-import { parseStoredLine } from './storedLine';
 
 /** All that is kept for one project. */
 export interface ProjectFiles {
   readonly key: string;
+  readonly folder: string;
   readonly store: ProjectStore;
   readonly forgotten: Forgotten;
   readonly recalls: RecallLog;
@@ -82,9 +82,26 @@ export class Projects {
         });
       } else if (idle > CLOSE_AFTER_MS) {
         this.opened.delete(project.key);
-        void store.close();
+        store.close();
       }
     }
+  }
+
+  /** Any of them may quote a personal note. */
+  everyRecallLog(): RecallLog[] {
+    const folders = namesIn(this.paths.store).map((name) => join(this.paths.store, name));
+    const open = new Map([...this.opened.values()].map(({ folder, recalls }) => [folder, recalls]));
+    return folders.map((folder) => open.get(folder) ?? new RecallLog(folder));
+  }
+
+  /** Deletes a project's files, but for the marks of what was forgotten if those are to be kept. */
+  async erase(key: string, { keepMarks }: { keepMarks: boolean }): Promise<void> {
+    const { folder, store } = this.open(key);
+    await store.settle();
+    store.close();
+    this.opened.delete(key);
+    const doomed = keepMarks ? namesIn(folder).filter((name) => name !== FORGOTTEN_FILE) : ['.'];
+    for (const name of doomed) rmSync(join(folder, name), { recursive: true, force: true });
   }
 
   async saveAll(): Promise<void> {
@@ -94,19 +111,17 @@ export class Projects {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.archivist.stop();
-    await Promise.allSettled([...this.opened.values()].map(({ store }) => store.close()));
+    await Promise.allSettled([...this.opened.values()].map(({ store }) => store.settle().then(() => store.close())));
   }
 
   private load(key: string): OpenProject {
-    const name = basename(key.replace(/[\\/]\.git$/, ''))
-      .replace(/[^\w-]/g, '')
-      .slice(0, 40);
-    const folder = join(this.paths.store, `${name}-${shortHash(key)}`);
+    const folder = folderOf(this.paths, key);
+    const putAside: SetAside = (file, what) => setAside(this.paths, this.log, file, what);
     try {
-      this.describe(folder, key);
+      prepareFolder(folder, key, putAside);
       const [forgotten, recalls] = [new Forgotten(folder), new RecallLog(folder)];
-      const store = new ProjectStore(folder, this.archivist, (file, what) => this.setAside(file, what));
-      const project = { key, store, forgotten, recalls, usedAt: 0, failedAt: -Infinity };
+      const store = new ProjectStore(folder, this.archivist, putAside);
+      const project = { key, folder, store, forgotten, recalls, usedAt: 0, failedAt: -Infinity };
       this.opened.set(key, project);
       clearProblem(this.paths, `store ${key}`);
       return project;
@@ -115,28 +130,5 @@ export class Projects {
       reportProblem(this.paths, { subject: `store ${key}`, message });
       throw new Error(message);
     }
-  }
-
-  private describe(folder: string, key: string): void {
-    const file = join(folder, 'project.json');
-    const description = existsSync(file) ? parseStoredLine(readFileSync(file, 'utf8')) : undefined;
-    if (description && 'format' in description) {
-      refuseNewerFormat(file, Number(description.format));
-      return;
-    }
-    if (existsSync(file)) this.setAside(file, 'it is not JSON; it held no records');
-    writePrivateFile(file, JSON.stringify({ format: STORE_FORMAT, key }));
-  }
-
-  private setAside(file: string, what: string): void {
-    const folder = join(this.paths.store, 'damaged');
-    // Named by its content, so that meeting the same damage again makes no second copy.
-    const copy = join(folder, `${basename(file)}.${shortHash(readFileSync(file, 'latin1'))}.damaged`);
-    if (existsSync(copy)) return;
-    makePrivateFolder(folder);
-    copyFileSync(file, copy, constants.COPYFILE_EXCL);
-    const message = `${file} was damaged (${what}). It is set aside as ${copy}; delete that to dismiss this.`;
-    this.log(message);
-    reportProblem(this.paths, { subject: copy, message, file: copy });
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { namesIn } from '../../core/privateFiles';
 import type { FilePair, Rewrite } from './archivist';
 import { IndexFile } from './indexFile';
+import { canShed, type Sheddable, type Shedding } from './shedding';
 
 /** A database that has reached either limit is sealed: it is written again only to forget. */
 export const SEAL_AT = { records: 25_000, bulk: 16 << 20 } as const;
@@ -41,9 +42,18 @@ export class Shelf {
     return room.records > 0 && room.bulk > 0 ? room : { records: 0, bulk: 0 };
   }
 
-  /** The databases to write so that they hold `lines`, hide nothing and are all indexed. */
-  plan(lines: readonly string[]): Order[] {
-    const additions = new Map<number, string[]>();
+  /** The databases that hold something to shed, each with the time of the oldest such record. */
+  volumesWith(what: Sheddable): { number: number; seconds: number }[] {
+    return [...this.volumes].flatMap(([number, index]) => {
+      const { traits = [], seconds = [] } = index?.columns ?? {};
+      const row = Array.from(traits).findIndex((bits) => canShed(bits, what));
+      return row < 0 ? [] : { number, seconds: seconds[row] as number };
+    });
+  }
+
+  /** The databases to write so that they hold `lines`, hide nothing, are all indexed, and have shed what they must. */
+  plan(lines: readonly string[], sheddings: ReadonlyMap<number, Shedding>): Order[] {
+    const additions = new Map<number, string[]>([...sheddings.keys()].map((number) => [number, []]));
     for (const [number, index] of this.volumes) if (!index || index.hidden.size > 0) additions.set(number, []);
 
     let number = Math.max(0, ...this.volumes.keys());
@@ -58,6 +68,7 @@ export class Shelf {
     return [...additions].map(([number, add]) => ({
       number,
       add,
+      shedding: sheddings.get(number),
       source: this.volumes.has(number) ? this.filesOf(number) : undefined,
       draft: this.filesOf(number, '.draft'),
     }));

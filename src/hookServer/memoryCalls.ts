@@ -1,0 +1,59 @@
+import { projectOf } from '../core/project';
+import { isOpenTo } from '../core/settings';
+import type { SettingsFile } from '../core/settingsFile';
+import { forget, forgetProject } from '../memory/forgetting';
+import { importLines, reunite } from '../memory/importing';
+import type { Library } from '../memory/library';
+import { editNote, remember } from '../memory/notes';
+import { Reading } from '../memory/reading';
+import { PERSONAL, storedProjects } from '../memory/store/projectFolders';
+import type { Visitor } from '../memory/visitor';
+import type { Caller, Handlers } from './api';
+import { type Callers, shellsOf } from './callers';
+
+/** Memory's calls, each let through only for a caller who may use that project's memory. */
+export function memoryCalls(library: Library, settings: SettingsFile, callers: Callers): Handlers {
+  const reading = new Reading(library);
+
+  /** A person can always get at what is stored. An agent cannot get round a limit by using the command line. */
+  const mayUse = (caller: Caller, folder: string): boolean => {
+    const { harnesses } = settings.inForce(folder, projectOf(folder)).memory;
+    return !harnesses || shellsOf(caller).every((harness) => harnesses.includes(harness));
+  };
+
+  const visitorOf = (caller: Caller): Visitor => {
+    const { folder, harness, session, disable } = callers.originOf(caller);
+    const project =
+      caller.kind === 'user' && caller.projectKey ? { key: caller.projectKey, root: folder } : projectOf(folder);
+    const isAllowed =
+      caller.kind === 'user'
+        ? mayUse(caller, folder)
+        : isOpenTo(settings.inForce(folder, project, disable).memory, harness);
+    if (!isAllowed) throw new Error('The user has turned memory off here, or limited it to other assistants.');
+    return { project, harness, session };
+  };
+  const projectFor = (caller: Caller): Visitor['project'] => visitorOf(caller).project;
+
+  return {
+    search: ({ caller, ...search }) =>
+      reading.search(projectFor(caller), search, (key) => caller.kind === 'user' && mayUse(caller, key)),
+    get: ({ caller, ids }) => reading.get(projectFor(caller), ids),
+    notes: ({ caller }) => reading.notes(projectFor(caller)),
+    sessions: ({ caller, ...page }) => reading.sessions(projectFor(caller), page),
+    session: ({ caller, id, ...page }) => reading.session(projectFor(caller), id, page),
+    export: ({ caller, after, personal }) => reading.export(personal ? { key: PERSONAL } : projectFor(caller), after),
+    projects: async () => storedProjects(library.paths).filter(({ key }) => key !== PERSONAL),
+    remember: async ({ caller, ...note }, requestId) => remember(library, visitorOf(caller), note, requestId),
+    editNote: ({ caller, id, ...change }) => editNote(library, projectFor(caller), id, change),
+    forget: ({ caller, ids, wholeSessions = false }) => forget(library, projectFor(caller), ids, wholeSessions),
+    forgetProject: ({ caller }) => forgetProject(library, projectFor(caller)).then(() => null),
+    reunite: ({ caller, from }) => reunite(library, projectFor(caller), from),
+    import: ({ caller, lines, historyOf }) => {
+      const project = projectFor(caller);
+      const { memory } = settings.inForce(callers.originOf(caller).folder, project);
+      const isWanted = historyOf === undefined || (memory.capture && isOpenTo(memory, historyOf));
+      if (!isWanted) throw new Error(`The settings keep ${historyOf} from being captured in ${project.root}.`);
+      return importLines(library, project, lines);
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { RECORD_KINDS } from '../../core/records';
+import type { Catalog } from '../store/catalog';
+import { KIND_MASK } from '../store/traits';
+import { nearness } from './dates';
+import type { Matches } from './matches';
+import type { Query } from './query';
+import { WEIGHTS } from './weights';
+
+const KIND_WEIGHTS = Float64Array.from(RECORD_KINDS, (kind) => WEIGHTS.kind[kind]);
+
+/** The positions worth a closer look, best first, from one pass over all records. */
+export function candidatesOf(
+  catalog: Catalog,
+  { scores, bestScore, sessionScores }: Matches,
+  { periods }: Query,
+  count: number,
+  accept: (position: number) => boolean,
+): number[] {
+  const { session, traits, seconds } = catalog;
+  const top = bestScore || 1;
+  const isDated = periods.length > 0;
+  const shortlist = new Shortlist(catalog, count, accept);
+  // Newest first, so that it wins a tie.
+  for (let position = catalog.size - 1; position >= 0; position--) {
+    const score = scores[position] as number;
+    if (score === 0 && !isDated) continue;
+    const near = isDated ? nearness(periods, seconds[position] as number) : 0;
+    if (score === 0 && (near < 1 || !catalog.isLive(position))) continue;
+    const bonus = WEIGHTS.session * (sessionScores[session[position] as number] as number) + WEIGHTS.namedPeriod * near;
+    const promise = (score + top * bonus) * (KIND_WEIGHTS[(traits[position] as number) & KIND_MASK] as number);
+    if (promise > shortlist.floor) shortlist.offer(position, promise);
+  }
+  return shortlist.positions;
+}
+
+/** The best few records so far. Of those that read alike it keeps one, so that a thousand repeats cannot fill it. */
+class Shortlist {
+  /** What a record must beat to get in. */
+  floor = 0;
+  readonly positions: number[] = [];
+  private readonly promises: number[] = [];
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly count: number,
+    private readonly accept: (position: number) => boolean,
+  ) {}
+
+  offer(position: number, promise: number): void {
+    const { positions, promises } = this;
+    const { gist } = this.catalog;
+    const twin = positions.findIndex((other) => gist[other] === gist[position]);
+    if ((twin >= 0 && (promises[twin] as number) >= promise) || !this.accept(position)) return;
+    const leaving = twin >= 0 ? twin : this.count - 1;
+    positions.splice(leaving, 1);
+    promises.splice(leaving, 1);
+    const place = promises.findLastIndex((other) => other >= promise) + 1;
+    positions.splice(place, 0, position);
+    promises.splice(place, 0, promise);
+    this.floor = promises[this.count - 1] ?? 0;
+  }
+}
