@@ -1,13 +1,16 @@
-// `npm run bench [-- <part>...]`. Figures are only comparable within one run.
+// `npm run bench [-- <part>... --locomo <file> --sizes 10000,100000]`. Figures are only comparable within one run.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { Sandbox } from '../test/support/sandbox';
 import { commands } from './commands';
 import { hooks } from './hooks';
+import { recall } from './recall';
+import { scale } from './scale';
 import { setup } from './setup';
 
-const PARTS = { hooks, commands, setup };
-const { positionals } = parseArgs({ allowPositionals: true });
+const PARTS = { hooks, commands, setup, recall, scale };
+const options = { locomo: { type: 'string' }, sizes: { type: 'string' } };
+const { positionals, values } = parseArgs({ options, allowPositionals: true });
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
@@ -17,7 +20,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
   try {
     sandbox.folder('home/.claude');
     sandbox.git(['init']);
-    await PARTS[name](sandbox);
+    await PARTS[name](sandbox, values);
   } finally {
     await sandbox.dispose();
   }

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-function median(values) {
+export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-async function elapsedMs(work) {
+export async function elapsedMs(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
