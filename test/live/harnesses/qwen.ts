@@ -14,6 +14,8 @@ export const qwen: Driver = {
       privacy: { usageStatisticsEnabled: false },
       general: { enableAutoUpdate: false },
       memory: { enableManagedAutoMemory: false },
+      // On a busy machine its terminal emulation loses the output of a short command.
+      tools: { shell: { enableInteractiveShell: false } },
     };
     sandbox.write('.qwen/settings.json', JSON.stringify(settings, null, 2));
     return { OPENAI_API_KEY: 'made-up', OPENAI_BASE_URL: `${modelUrl}/v1`, OPENAI_MODEL: 'scripted' };
