@@ -14,15 +14,14 @@ export const qwen: Driver = {
       privacy: { usageStatisticsEnabled: false },
       general: { enableAutoUpdate: false },
       memory: { enableManagedAutoMemory: false },
-      // On a busy machine its terminal emulation loses the output of a short command.
-      tools: { shell: { enableInteractiveShell: false } },
     };
     sandbox.write('.qwen/settings.json', JSON.stringify(settings, null, 2));
     return { OPENAI_API_KEY: 'made-up', OPENAI_BASE_URL: `${modelUrl}/v1`, OPENAI_MODEL: 'scripted' };
   },
   promptArgs: (prompt) => ['-p', prompt, '--approval-mode', 'auto-edit', '--allowed-tools', 'run_shell_command,agent'],
   warnings: async ({ stderr }) => complaintsIn(stderr),
-  shellCall: (command) => ({ name: 'run_shell_command', input: { command } }),
+  // On a busy machine it now and then reports no output for a command that ends at once.
+  shellCall: (command) => ({ name: 'run_shell_command', input: { command: `${command} && sleep 0.5` } }),
   mcpCall: (tool, input) => ({ name: `mcp__hub__${tool}`, input }),
   failingCall: { name: 'run_shell_command', input: { command: 'exit 3' } },
   subagentSteps: (prompt) => [
