@@ -8,7 +8,7 @@ import { projectCommands } from './views/harnesses/projectCommands';
 import { hubCommands } from './views/hubCommands';
 import { instructionCommands } from './views/instructions/instructionCommands';
 import { provideMcpServer } from './views/mcpProvider';
-import { memoryCommands } from './views/memory/memoryCommands';
+import { createMemoryControls } from './views/memory/memoryControls';
 import { Announcer } from './views/notices/announcer';
 import { createServersView } from './views/servers/serversView';
 import { sharingCommands } from './views/servers/sharingCommands';
@@ -28,11 +28,11 @@ export function activate(extension: vscode.ExtensionContext): void {
         ...projectCommands(context),
         ...sharingCommands(context),
         ...instructionCommands(context),
-        ...memoryCommands(context),
         ...hubCommands(context),
       }),
       createHarnessesView(context),
       createServersView(context),
+      createMemoryControls(context),
       provideMcpServer(context),
       createStatusBarItem(context),
       new Announcer(context),

@@ -13,6 +13,8 @@ export interface Harness {
   readonly proof: 'live' | 'documented';
   /** Its command, which prints its version for `--version`. */
   readonly program?: string;
+  /** The arguments with which `program` takes up a session again. Left out where it cannot be told which. */
+  resume?(session: string): string[];
   /** Left out for a harness that has no hooks. */
   readonly dialect?: Dialect;
   /** The environment variables that `isCaller` and the dialect read. The launcher forwards only these. */

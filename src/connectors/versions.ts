@@ -29,7 +29,7 @@ export async function versionsOf(machine: Machine, ids: readonly string[]): Prom
   const { state } = hubPaths(machine);
   const file = join(state, 'versions.json');
   const known = attempt(() => readOwnJson<Record<string, Answer>>(file)) ?? {};
-  const folders = searchPath(machine);
+  const folders = searchPath(machine, process.cwd());
   const fresh: Record<string, Answer> = {};
   const versions = await inParallel(ids, async (id) => {
     const name = findHarness(id)?.program;
@@ -49,8 +49,8 @@ export async function versionsOf(machine: Machine, ids: readonly string[]): Prom
 }
 
 /** A project must not get a program of its own run, whether through `.` or through its `node_modules/.bin`. */
-function searchPath({ env, home }: Machine): string[] {
-  const here = realPath(process.cwd());
+export function searchPath({ env, home }: Machine, project: string): string[] {
+  const here = realPath(project);
   const isProject = !isInside(here, realPath(home));
   const isSafe = (folder: string): boolean =>
     isAbsolute(folder) && !(isProject && isInside(here, attempt(() => realPath(folder)) ?? here));
@@ -58,7 +58,7 @@ function searchPath({ env, home }: Machine): string[] {
   return (env.PATH ?? env.Path ?? '').split(delimiter).filter(isSafe);
 }
 
-function findProgram({ platform }: Machine, folders: readonly string[], name: string): string | undefined {
+export function findProgram({ platform }: Machine, folders: readonly string[], name: string): string | undefined {
   const endings = platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
   const isProgram = (file: string): boolean => {
     accessSync(file, constants.X_OK);

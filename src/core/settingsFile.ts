@@ -45,6 +45,12 @@ export class SettingsFile {
     return { memory: { ...DEFAULT_SETTINGS.memory, ...this.written.memory } };
   }
 
+  /** The real paths of the folders that have settings of their own. */
+  folders(): string[] {
+    this.refresh();
+    return Object.keys(this.written.projects ?? {}).map((path) => realPath(expandHome(path, this.machine.home)));
+  }
+
   private refresh(): void {
     const stats = statSync(this.paths.settings, { throwIfNoEntry: false });
     const version = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;

@@ -13,6 +13,7 @@ export const claudeCode: Harness = {
   name: 'Claude Code',
   proof: 'live',
   program: 'claude',
+  resume: (session) => ['--resume', session],
   shellVariable: 'CLAUDECODE',
   dialect: claudeStyle({
     events: {

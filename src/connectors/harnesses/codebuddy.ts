@@ -13,6 +13,7 @@ export const codebuddy: Harness = {
   name: 'CodeBuddy Code',
   proof: 'live',
   program: 'codebuddy',
+  resume: (session) => ['--resume', session],
   dialect: claudeStyle({
     events: {
       // The first turn waits only briefly for this hook, and then drops its text.

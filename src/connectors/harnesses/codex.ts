@@ -14,6 +14,7 @@ export const codex: Harness = {
   name: 'Codex',
   proof: 'live',
   program: 'codex',
+  resume: (session) => ['resume', session],
   shellVariable: 'CODEX_THREAD_ID',
   dialect: claudeStyle({
     events: {

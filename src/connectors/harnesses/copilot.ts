@@ -12,6 +12,7 @@ export const copilot: Harness = {
   name: 'Copilot CLI',
   proof: 'live',
   program: 'copilot',
+  resume: (session) => [`--resume=${session}`],
   shellVariable: 'COPILOT_CLI',
   dialect: underCopilotNames(
     copilotEngine({

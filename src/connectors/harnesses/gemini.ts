@@ -16,6 +16,7 @@ export const gemini: Harness = {
   name: 'Gemini CLI',
   proof: 'live',
   program: 'gemini',
+  resume: (session) => ['--resume', session],
   shellVariable: 'GEMINI_CLI',
   dialect: claudeStyle({
     // PreCompress is left out: it fires before every model request, with a compaction or without.

@@ -11,6 +11,7 @@ export const kilo: Harness = {
   name: 'Kilo',
   proof: 'live',
   program: 'kilo',
+  resume: (session) => ['-s', session],
   shellVariable: 'KILO',
   dialect: OPENCODE_DIALECT,
   limits: [

@@ -9,6 +9,7 @@ export const opencode: Harness = {
   name: 'OpenCode',
   proof: 'live',
   program: 'opencode',
+  resume: (session) => ['-s', session],
   shellVariable: 'OPENCODE',
   dialect: OPENCODE_DIALECT,
   limits: [

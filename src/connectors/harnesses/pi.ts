@@ -12,6 +12,7 @@ export const pi: Harness = {
   name: 'pi',
   proof: 'live',
   program: 'pi',
+  resume: (session) => ['--session', session],
   shellVariable: 'PI_CODING_AGENT',
   dialect: {
     origin: ({ sessionId, cwd }) => ({ session: textOf(sessionId), cwd: textOf(cwd) }),

@@ -13,6 +13,7 @@ export const qwen: Harness = {
   name: 'Qwen Code',
   proof: 'live',
   program: 'qwen',
+  resume: (session) => ['--resume', session],
   shellVariable: 'QWEN_CODE',
   dialect: claudeStyle({
     events: {

@@ -2,13 +2,15 @@ import * as vscode from 'vscode';
 import { showFailure } from './messages';
 import { Row } from './rows';
 
-/** A command gets the subjects that it was invoked on: a row's, a notification's, or none from the palette. */
+/** A command gets the subjects that it was invoked on: a row's, a notification's, a menu's URI, or none from the palette. */
 export type Commands = Record<string, (subjects: readonly string[]) => unknown>;
 
 export function registerCommands(commands: Commands): vscode.Disposable {
   const registrations = Object.entries(commands).map(([name, run]) =>
     vscode.commands.registerCommand(`harnessHub.${name}`, async (...args: unknown[]) => {
-      const subjects = args.flatMap((arg) => (arg instanceof Row ? arg.subjects : arg));
+      const subjects = args.flatMap((arg) =>
+        arg instanceof Row ? arg.subjects : arg instanceof vscode.Uri ? arg.toString() : arg,
+      );
       try {
         await run(subjects.filter((subject) => typeof subject === 'string'));
       } catch (error) {

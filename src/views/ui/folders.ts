@@ -21,3 +21,8 @@ export async function chooseRoot(subjects: readonly string[]): Promise<string | 
   else if (roots.length === 0) inform('Open a project folder first.');
   return roots[0];
 }
+
+/** The same for a command on a document, which is about the folder that holds it. */
+export function chooseRootOf(uri: vscode.Uri): Promise<string | undefined> {
+  return chooseRoot([vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? '']);
+}

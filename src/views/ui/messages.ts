@@ -26,3 +26,9 @@ export async function withProgress<T>(title: string, work: () => Promise<T>): Pr
     vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: literal(title) }, work),
   );
 }
+
+/** Asks before something that cannot be undone. */
+export async function confirm(question: string, paragraphs: readonly string[], verb: string): Promise<boolean> {
+  const detail = paragraphs.map(literal).filter(Boolean).join('\n\n');
+  return (await vscode.window.showWarningMessage(literal(question), { modal: true, detail }, verb)) === verb;
+}

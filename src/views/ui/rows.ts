@@ -18,6 +18,8 @@ export interface RowOptions {
   /** The commands that package.json may offer on the row. */
   readonly actions?: readonly string[];
   readonly opens?: { readonly file?: string; readonly line?: number };
+  /** The command that a click invokes on the row. */
+  readonly runs?: string;
   readonly children?: readonly Row[];
   readonly expanded?: boolean;
 }
@@ -36,8 +38,9 @@ export class Row extends vscode.TreeItem {
     this.tooltip = (tooltip ?? [label, description]).map(literal).join('\n').trim();
     this.iconPath = rest.icon;
     this.contextValue = rest.actions?.join(' ');
-    this.command = opens?.file ? openCommand(opens.file, opens.line) : undefined;
     this.subjects = rest.subjects ?? [];
+    if (opens?.file) this.command = openCommand(opens.file, opens.line);
+    if (rest.runs) this.command = { title: '', command: `harnessHub.${rest.runs}`, arguments: [...this.subjects] };
     this.children = children;
   }
 }

@@ -9,6 +9,7 @@ import { lastSeenFolder } from '../../core/lastSeen';
 import type { HubPaths } from '../../core/paths';
 import { openProblems, type Problem, problemsFolder } from '../../core/problems';
 import { type Failure, failureOf } from './failure';
+import type { MemoryState, MemorySwitches } from './memorySwitches';
 
 /** All that the window shows, as it was on disk at one moment. */
 export interface Survey {
@@ -20,6 +21,7 @@ export interface Survey {
   readonly foreignHooks: Readonly<Record<string, readonly ForeignHook[]>>;
   readonly inventory: Inventory;
   readonly skills: readonly UserSkill[];
+  readonly memory: MemoryState;
   readonly problems: readonly Problem[];
   /** A change to any of these paths may change the survey. */
   readonly sources: readonly string[];
@@ -41,7 +43,12 @@ export interface ProjectSurvey {
 const JUST_NOW_MS = 60_000;
 
 /** Reads the state of things, after bringing each project whose sync is on up to date with its AGENTS.md. */
-export function survey(connectors: Connectors, paths: HubPaths, projectRoots: readonly string[]): Survey {
+export function survey(
+  connectors: Connectors,
+  switches: MemorySwitches,
+  paths: HubPaths,
+  projectRoots: readonly string[],
+): Survey {
   const time = Date.now();
   const projects = projectRoots.map((root) => catchUp(connectors, root));
   const harnesses = connectors
@@ -51,6 +58,7 @@ export function survey(connectors: Connectors, paths: HubPaths, projectRoots: re
   const inventory = connectors.servers(projectRoots);
   const skills = connectors.userSkills();
   const entries = [...harnesses, ...projects.flatMap((project) => project.harnesses)].flatMap((each) => each.entries);
+  const memory = switches.state(projectRoots);
   const problems = openProblems(paths);
   // A harness at work fires hooks all the time, and the next one would change nothing that is shown.
   const quiet = harnesses.filter(({ lastEvent }) => !lastEvent || time - Date.parse(lastEvent) >= JUST_NOW_MS);
@@ -60,10 +68,21 @@ export function survey(connectors: Connectors, paths: HubPaths, projectRoots: re
     ...entries.map(({ kind, file }) => (kind === 'skill' ? dirname(file) : file)),
     ...quiet.map(({ id }) => join(lastSeenFolder(paths), id)),
     ...projects.flatMap(({ root, source, instructions }) => [root, source, ...instructions.map(({ file }) => file)]),
+    paths.settings,
     problemsFolder(paths),
     ...problems.flatMap(({ file }) => file ?? []),
   ];
-  return { time, harnesses, projects, foreignHooks: connectors.foreignHooks(), inventory, skills, problems, sources };
+  return {
+    time,
+    harnesses,
+    projects,
+    foreignHooks: connectors.foreignHooks(),
+    inventory,
+    skills,
+    memory,
+    problems,
+    sources,
+  };
 }
 
 function catchUp(connectors: Connectors, root: string): ProjectSurvey {

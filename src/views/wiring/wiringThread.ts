@@ -1,18 +1,21 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connectors } from '../../connectors/connectors';
+import { resumeLaunch } from '../../connectors/resume';
 import { versionsOf } from '../../connectors/versions';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { installRuntime } from '../../shims/install';
 import { type Failure, failureOf } from './failure';
+import { MemorySwitches } from './memorySwitches';
 import { survey } from './survey';
 
 const machine = thisMachine();
 const connectors = new Connectors(machine);
+const switches = new MemorySwitches(machine);
 
 const operations = {
   installRuntime: () => installRuntime(machine, { folder: workerData, host: 'editor' }),
-  survey: (projectRoots: string[]) => survey(connectors, hubPaths(machine), projectRoots),
+  survey: (projectRoots: string[]) => survey(connectors, switches, hubPaths(machine), projectRoots),
   planConnect: connectors.planConnect.bind(connectors),
   connect: connectors.connect.bind(connectors),
   planUninstall: connectors.planUninstall.bind(connectors),
@@ -22,6 +25,10 @@ const operations = {
   planShareSkill: connectors.planShareSkill.bind(connectors),
   shareSkill: connectors.shareSkill.bind(connectors),
   versions: (ids: string[]) => versionsOf(machine, ids),
+  resumeLaunch: resumeLaunch.bind(undefined, machine),
+  pauseCapture: switches.pause.bind(switches),
+  resumeCapture: switches.resume.bind(switches),
+  limitHarnesses: switches.limit.bind(switches),
   planSync: connectors.planSync.bind(connectors),
   sync: connectors.sync.bind(connectors),
   planStopSync: connectors.planStopSync.bind(connectors),

@@ -1,0 +1,90 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { projectOf } from '../../core/project';
+import type { Context } from '../context';
+import type { Commands } from '../ui/commands';
+import { chooseRoot, trustedRoots } from '../ui/folders';
+import { literal } from '../ui/literal';
+import { inform } from '../ui/messages';
+import { namesOf, withTilde } from '../ui/words';
+import { uriAmong } from './items';
+
+/** With no folder, it is everywhere. */
+type Scope = vscode.QuickPickItem & { readonly folder?: string };
+
+const EVERYWHERE: Scope = { label: 'Everywhere' };
+
+export function captureCommands(context: Context): Commands {
+  const { wiring, monitor } = context;
+  const pause = async (folder: string | undefined): Promise<void> => {
+    const exceptions = await wiring.call('pauseCapture', folder);
+    await monitor.refresh();
+    const names = namesOf(exceptions.map((each) => ({ name: withTilde(each) })));
+    if (names) inform(`Capture is paused, except where a folder's own setting keeps it on: ${names}`);
+  };
+  const resume = async (...folders: (string | undefined)[]): Promise<void> => {
+    for (const folder of folders) await wiring.call('resumeCapture', folder);
+    await monitor.refresh();
+  };
+  return {
+    pauseCapture: async () => {
+      const scopes = [...trustedRoots().map(projectScope), EVERYWHERE];
+      const placeHolder = 'Where should capture pause? What is already stored is still recalled';
+      const scope = await vscode.window.showQuickPick(scopes, { placeHolder });
+      if (scope) await pause(scope.folder && projectOf(scope.folder).root);
+    },
+    resumeCapture: async () => {
+      const { isPausedEverywhere, projects } = (await monitor.refresh()).memory;
+      const scopes = [
+        ...(isPausedEverywhere ? [EVERYWHERE] : []),
+        ...projects.flatMap(({ root, capture, pausedFolders }) =>
+          capture ? pausedFolders.map(folderScope) : projectScope(root),
+        ),
+      ];
+      if (scopes.length === 0) return inform('Capture is not paused here.');
+      const scope = await vscode.window.showQuickPick(scopes, { placeHolder: 'Where should capture resume?' });
+      if (!scope) return;
+      const { folder } = scope;
+      // An open folder may lie below its project's root, and either may hold the pause.
+      await (folder && trustedRoots().includes(folder) ? resume(projectOf(folder).root, folder) : resume(folder));
+    },
+    pauseFolder: (subjects) => pause(folderAmong(subjects)),
+    resumeFolder: (subjects) => resume(folderAmong(subjects)),
+    limitHarnesses: (subjects) => limitHarnesses(context, subjects),
+  };
+}
+
+function projectScope(root: string): Scope {
+  return { label: 'In This Project', description: literal(basename(root)), folder: root };
+}
+
+function folderScope(folder: string): Scope {
+  return { label: literal(`In ${basename(folder)}`), description: literal(withTilde(folder)), folder };
+}
+
+function folderAmong(subjects: readonly string[]): string {
+  const uri = subjects.length > 0 && uriAmong(subjects, 'file');
+  if (!uri) throw new Error('Choose a folder in the explorer first.');
+  return uri.fsPath;
+}
+
+async function limitHarnesses({ wiring, monitor }: Context, subjects: readonly string[]): Promise<void> {
+  const root = await chooseRoot(subjects);
+  if (!root) return;
+  const { harnesses, memory } = await monitor.refresh();
+  const allowed = memory.projects.find((project) => project.root === root)?.harnesses ?? [];
+  const names = new Map([
+    ...allowed.map((id) => [id, id] as const),
+    ...harnesses.map(({ id, name }) => [id, name] as const),
+  ]);
+  const items = [...names].map(([id, name]) => ({ id, label: literal(name), picked: allowed.includes(id) }));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: literal(`Which harnesses may read and write the memory of ${basename(root)}?`),
+    placeHolder: 'Choose none to lift the limit',
+    canPickMany: true,
+  });
+  if (!chosen) return;
+  const inForce = await wiring.call('limitHarnesses', root, chosen.length > 0 ? chosen.map(({ id }) => id) : undefined);
+  await monitor.refresh();
+  if (chosen.length === 0 && inForce) inform('Another entry in the settings still limits this project.');
+}

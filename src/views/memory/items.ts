@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import type { RecordKind } from '../../core/records';
+
+/** Whose memory: that of an open folder, or of another project that a search from there found. */
+export interface Place {
+  readonly folder: string;
+  readonly projectKey?: string;
+}
+
+/** Something in memory that can be opened. A session, and what was injected into it, go by any record's id. */
+export interface Item extends Place {
+  readonly kind: RecordKind | 'session' | 'injected';
+  readonly id: string;
+}
+
+export const READ_SCHEME = 'harness-hub-memory';
+export const EDIT_SCHEME = 'harness-hub-note';
+
+export const KIND_ICONS: Record<RecordKind, vscode.ThemeIcon> = {
+  prompt: new vscode.ThemeIcon('comment'),
+  answer: new vscode.ThemeIcon('hubot'),
+  tool: new vscode.ThemeIcon('tools'),
+  note: new vscode.ThemeIcon('note'),
+};
+
+/**
+ * The address of an item's document, which is also how rows and menus name it to a command. It holds no stored text,
+ * since the editor keeps addresses in its history. The menus in package.json go by the name's first word, and the
+ * ending makes it plain text, in which nothing is rendered or fetched.
+ */
+export function uriOf({ folder, projectKey, kind, id }: Item, scheme = READ_SCHEME): vscode.Uri {
+  const name = `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${id.replace(/\W/g, '').slice(0, 8)}.txt`;
+  return vscode.Uri.from({ scheme, path: `/${name}`, query: JSON.stringify({ folder, projectKey, kind, id }) });
+}
+
+export function itemAt(uri: vscode.Uri): Item {
+  return JSON.parse(uri.query);
+}
+
+/** The item that a command is about: its subject, else the one in the active editor. */
+export function itemAmong(subjects: readonly string[]): Item {
+  const uri = uriAmong(subjects, READ_SCHEME);
+  if (!uri) throw new Error('Choose a note, record or session in the Memory view first.');
+  return itemAt(uri);
+}
+
+/** The first subject with this scheme, else the active editor's document if that has it. */
+export function uriAmong(subjects: readonly string[], scheme: string): vscode.Uri | undefined {
+  const named = subjects.find((subject) => subject.startsWith(`${scheme}:`));
+  const uri = named ? vscode.Uri.parse(named) : vscode.window.activeTextEditor?.document.uri;
+  return uri?.scheme === scheme ? uri : undefined;
+}
+
+export async function openItem(item: Item, scheme?: string): Promise<void> {
+  await vscode.commands.executeCommand('vscode.open', uriOf(item, scheme));
+}
+
+/** A project as people know it: by its folder, and not by git's. */
+export function folderOfKey(key: string): string {
+  return key.replace(/[\\/]\.git$/, '');
+}

@@ -1,0 +1,89 @@
+import * as vscode from 'vscode';
+import type { MemoryRecord, SessionHeading } from '../../core/records';
+import { age, clip, plural } from '../../core/text';
+import { Row } from '../ui/rows';
+import type { Restriction } from './captureState';
+import { uriOf } from './items';
+import type { MemoryLink } from './memoryLink';
+
+interface List {
+  readonly id: string;
+  readonly label: string;
+  readonly icon: string;
+  /** The first of `total`. */
+  readonly rows: readonly Row[];
+  readonly total: number;
+}
+
+/** Short enough to leave room for the description. */
+const LONGEST_LABEL = 48;
+const LONGEST_TOOLTIP = 600;
+
+export function listRow({ id, label, icon, rows, total }: List): Row {
+  const more = new Row({
+    label: 'Show More',
+    description: `${(total - rows.length).toLocaleString('en')} older`,
+    icon: new vscode.ThemeIcon('ellipsis'),
+    subjects: [id],
+    runs: 'showMoreMemory',
+  });
+  const children = rows.length < total ? [...rows, more] : rows;
+  const description = total.toLocaleString('en');
+  return new Row({ id, label, description, icon: new vscode.ThemeIcon(icon), children, expanded: true });
+}
+
+export function noteRow(root: string, note: MemoryRecord, memory: MemoryLink): Row {
+  const { id, text, pinned, personal, harness, time } = note;
+  const description = facts(personal && 'personal', age(time));
+  return new Row({
+    id: `note ${root} ${personal} ${id}`,
+    label: clip(text, LONGEST_LABEL),
+    description,
+    tooltip: [...clip(text, LONGEST_TOOLTIP).split('\n'), '', facts(`By ${memory.nameOf(harness)}`, description)],
+    icon: new vscode.ThemeIcon(pinned ? 'pinned' : personal ? 'person' : 'note'),
+    subjects: [root, uriOf({ folder: root, kind: 'note', id }).toString()],
+    actions: ['editNote', pinned ? 'unpinNote' : 'pinNote', 'forget'],
+    runs: 'openMemory',
+  });
+}
+
+export function sessionRow(root: string, session: SessionHeading, memory: MemoryLink): Row {
+  const { id, goal, harness, time, branch, records } = session;
+  const description = facts(memory.nameOf(harness), age(time), branch);
+  return new Row({
+    id: `session ${root} ${id}`,
+    label: clip(goal, LONGEST_LABEL) || plural(records, 'record'),
+    description,
+    tooltip: [goal, '', facts(description, plural(records, 'record'))],
+    icon: new vscode.ThemeIcon('comment-discussion'),
+    subjects: [root, uriOf({ folder: root, kind: 'session', id }).toString()],
+    actions: ['resumeSession', 'showInjected', 'forget'],
+    runs: 'openMemory',
+  });
+}
+
+export function restrictionRow(root: string, { kind, label, harnesses }: Restriction, memory: MemoryLink): Row {
+  const isPause = kind === 'paused';
+  return new Row({
+    label,
+    description: harnesses?.map((id) => memory.nameOf(id)).join(', '),
+    icon: new vscode.ThemeIcon(isPause ? 'debug-pause' : 'lock', new vscode.ThemeColor('list.warningForeground')),
+    subjects: [root],
+    actions: isPause ? ['resumeCapture'] : [],
+    runs: { paused: undefined, off: 'openSettings', limited: 'limitHarnesses' }[kind],
+  });
+}
+
+export function reuniteRow(root: string): Row {
+  return new Row({
+    label: 'Did this project move?',
+    description: 'reunite it with its memory',
+    icon: new vscode.ThemeIcon('question'),
+    subjects: [root],
+    runs: 'reunite',
+  });
+}
+
+export function facts(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
