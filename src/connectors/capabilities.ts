@@ -1,7 +1,7 @@
 import type { Ability } from '../core/events';
 import type { Harness } from './harness';
 
-export type Capability = 'capture' | Ability;
+type Capability = 'capture' | Ability;
 
 /** How each capability is put to the user, as what a harness can do and as what follows when it cannot. */
 const WORDS: Record<Capability, { readonly can: string; readonly cannot: string }> = {

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { unlessMissing } from './errors';
@@ -27,5 +27,5 @@ export function readOwnJson<T>(file: string): T | undefined {
 
 /** The sorted names in a folder, which need not exist. */
 export function namesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(folder).sort()) ?? [];
+  return (existsSync(folder) && unlessMissing(() => readdirSync(folder).sort())) || [];
 }

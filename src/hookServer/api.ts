@@ -29,9 +29,10 @@ interface HubApi {
   reunite(params: From & { from: string }): number;
   /**
    * Takes lines of the export format. A rejected line is named by its index among them. Lines from a harness's own
-   * history name it in `historyOf`, and are refused where its hooks would not have been captured.
+   * history name it in `historyOf`, and are refused where its hooks would not have been captured. `more` says that
+   * another batch follows, which makes this one quicker to take, and searchable only after the last.
    */
-  import(params: From & { lines: string[]; historyOf?: string }): ImportTally;
+  import(params: From & { lines: string[]; historyOf?: string; more?: boolean }): ImportTally;
 }
 
 export type Method = keyof HubApi;

@@ -15,6 +15,9 @@ const CALL_PATIENCE_MS = 15_000;
 const STATUS_PATIENCE_MS = 3000;
 const RETRY_EVERY_MS = 15;
 const INHERITED_VARIABLES = ['HOME', 'USERPROFILE', 'PATH', 'SystemRoot', 'TZ'];
+/** Without these, a hub keeps some 200 MB that it needed only for one large import. */
+const RETURN_FREED_MEMORY = { MALLOC_MMAP_THRESHOLD_: '131072', MALLOC_ARENA_MAX: '1' };
+const SMALL_NURSERY = '--max-semi-space-size=4';
 
 /** How every front end talks to the hub. It holds no connection, so the hub is free to move. */
 export class HubClient {
@@ -74,8 +77,8 @@ export class HubClient {
     const folder =
       installed && compareVersions(installed.version, VERSION) >= 0 ? installed.folder : this.runtimeFolder;
     const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, this.machine.env[name]]));
-    const env = { ...inherited, HARNESS_HUB_HOME: paths.root, ELECTRON_RUN_AS_NODE: '1' };
-    spawn(process.execPath, [join(folder, 'hub.mjs')], {
+    const env = { ...inherited, ...RETURN_FREED_MEMORY, HARNESS_HUB_HOME: paths.root, ELECTRON_RUN_AS_NODE: '1' };
+    spawn(process.execPath, [SMALL_NURSERY, join(folder, 'hub.mjs')], {
       cwd: folder,
       env,
       detached: true,

@@ -29,7 +29,10 @@ export class EmbeddedHub {
   }
 
   private start(): void {
-    const worker = new Worker(join(this.runtimeFolder, 'hub.mjs'), { execArgv: [] });
+    const worker = new Worker(join(this.runtimeFolder, 'hub.mjs'), {
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    });
     this.worker = worker;
     worker.on('error', (error) => {
       if (this.failures++ === 0) this.onFailure(error);

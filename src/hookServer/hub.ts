@@ -50,7 +50,7 @@ export class Hub {
     return reply(outcome);
   }
 
-  answerCall(method: string, { header, body }: Request): Promise<unknown> {
+  async answerCall(method: string, { header, body }: Request): Promise<unknown> {
     if (!Object.hasOwn(this.handlers, method)) throw new Error(`The hub has no call named ${method}.`);
     return this.handlers[method as keyof Handlers](JSON.parse(body.toString()), header.id ?? '');
   }

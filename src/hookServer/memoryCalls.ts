@@ -48,12 +48,12 @@ export function memoryCalls(library: Library, settings: SettingsFile, callers: C
     forget: ({ caller, ids, wholeSessions = false }) => forget(library, projectFor(caller), ids, wholeSessions),
     forgetProject: ({ caller }) => forgetProject(library, projectFor(caller)).then(() => null),
     reunite: ({ caller, from }) => reunite(library, projectFor(caller), from),
-    import: ({ caller, lines, historyOf }) => {
+    import: ({ caller, lines, historyOf, more }) => {
       const project = projectFor(caller);
       const { memory } = settings.inForce(callers.originOf(caller).folder, project);
       const isWanted = historyOf === undefined || (memory.capture && isOpenTo(memory, historyOf));
       if (!isWanted) throw new Error(`The settings keep ${historyOf} from being captured in ${project.root}.`);
-      return importLines(library, project, lines);
+      return importLines(library, project, lines, more);
     },
   };
 }

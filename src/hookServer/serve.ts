@@ -12,6 +12,7 @@ import type { Reply } from './wire';
 
 const UPKEEP_EVERY_MS = 5000;
 const EXIT_WHEN_IDLE_MS = 30 * 60_000;
+const SLOW_CALL_MS = 1000;
 const LONGEST_CALL_SECONDS = 600;
 
 /** Serves requests until something ends the hub, then closes the store and lets go of the lock. */
@@ -38,8 +39,11 @@ export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): 
     if (version !== me.version && compareVersions(version, me.version) > 0) return { kind: 'outdated', text: '' };
     lastRequestAt = performance.now();
     if (method === undefined) return { kind: 'ok', text: await hub.answerHook(request) };
-    wait(LONGEST_CALL_SECONDS);
-    return { kind: 'ok', text: JSON.stringify(await hub.answerCall(method, request)) };
+    const slow = setTimeout(wait, SLOW_CALL_MS, LONGEST_CALL_SECONDS);
+    return {
+      kind: 'ok',
+      text: JSON.stringify(await hub.answerCall(method, request).finally(() => clearTimeout(slow))),
+    };
   };
 
   const listener = await listen(claimEndpoint(machine), handle);

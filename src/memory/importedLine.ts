@@ -47,7 +47,7 @@ const { localeError } = en();
 export interface ImportedLine {
   readonly record: MemoryRecord;
   /** The id that the record gets when it brings none, or a taken one. */
-  readonly contentId: string;
+  contentId(): string;
   /** From a transcript: the session has done this same thing so many times, this one included. */
   readonly occurrence?: number;
 }
@@ -63,9 +63,9 @@ export function readImportedLine(line: string): ImportedLine {
   if (!text) throw new Error('text: there is nothing to store');
   const [harness, session] = [given.harness || 'import', given.session ?? ''];
   const time = given.time ? new Date(given.time).toISOString() : undefined;
-  const contentId = shortHash(id ?? '', harness, session, kind, time ?? '', text);
+  const contentId = (): string => shortHash(id ?? '', harness, session, kind, time ?? '', text);
   const record: MemoryRecord = {
-    id: id || contentId,
+    id: id || contentId(),
     session,
     harness,
     kind,

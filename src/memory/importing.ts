@@ -9,10 +9,18 @@ import { PERSONAL, storedProjects } from './store/projectFolders';
 import type { ProjectFiles } from './store/projects';
 import { exactTerm } from './store/segment';
 
-/** Takes lines of the export format. */
-export async function importLines(library: Library, project: Project, lines: readonly string[]): Promise<ImportTally> {
+/** Takes lines of the export format. While `more` are to come, they need not be searchable yet. */
+export async function importLines(
+  library: Library,
+  project: Project,
+  lines: readonly string[],
+  more = false,
+): Promise<ImportTally> {
   const tally: ImportTally = { added: 0, duplicates: 0, rejected: [] };
-  await library.filesFor(project);
+  await library.drainSpool();
+  const { store } = library.projects.open(project.key);
+  // An index that is being rebuilt could hide a duplicate.
+  if (store.needsRepair) await library.projects.openWhole(project.key);
   for (const [index, text] of lines.entries()) {
     if (index % SLICE === 0) await nextTurn();
     let line: ImportedLine;
@@ -23,10 +31,11 @@ export async function importLines(library: Library, project: Project, lines: rea
       continue;
     }
     const files = library.projects.open(line.record.personal ? PERSONAL : project.key);
-    const isAdded = !isKnown(line, files) && library.addOnce(files.key, withFreeId(line, files));
+    const isAdded = !isKnown(line, files) && library.addOnce(files.key, withFreeId(line, files), more);
     tally[isAdded ? 'added' : 'duplicates']++;
     if (files.store.isFull) await library.projects.save(files);
   }
+  if (!more) await library.filesFor(project);
   return tally;
 }
 
@@ -49,7 +58,10 @@ export async function reunite(library: Library, project: Project, from: string):
     const cwd =
       record.cwd && isInside(oldRoot, record.cwd) ? project.root + record.cwd.slice(oldRoot.length) : record.cwd;
     const files = library.projects.open(project.key);
-    library.addOnce(project.key, withFreeId({ record: { ...record, cwd }, contentId: `${record.id}-moved` }, files));
+    library.addOnce(
+      project.key,
+      withFreeId({ record: { ...record, cwd }, contentId: () => `${record.id}-moved` }, files),
+    );
     if (files.store.isFull) await library.projects.save(files);
   }
   await library.projects.save(library.projects.open(project.key));
@@ -66,5 +78,5 @@ function isKnown({ record, occurrence }: ImportedLine, { store, forgotten }: Pro
 /** Two files may each number their records from 1. A record whose id is taken by another gets one of its own. */
 function withFreeId({ record, contentId }: ImportedLine, { store }: ProjectFiles): MemoryRecord {
   const holder = store.get(record.id);
-  return !holder || essenceOf(holder) === essenceOf(record) ? record : { ...record, id: contentId };
+  return !holder || essenceOf(holder) === essenceOf(record) ? record : { ...record, id: contentId() };
 }

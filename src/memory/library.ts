@@ -29,10 +29,10 @@ export class Library {
   }
 
   /** False if the record is there already, or was forgotten. */
-  addOnce(projectKey: string, record: MemoryRecord): boolean {
+  addOnce(projectKey: string, record: MemoryRecord, inBulk = false): boolean {
     const { store, forgotten } = this.projects.open(projectKey);
     const isNew = !store.has(record.id) && !forgotten.hasId(record.id);
-    if (isNew) store.commit([record]);
+    if (isNew) store.commit([record], inBulk);
     return isNew;
   }
 

@@ -17,8 +17,8 @@ export async function importFile(file: string, { json }: { json?: boolean }): Pr
     if (total.rejected++ < REASONS_SHOWN) console.error(oneLine(`${file}, line ${number}: ${reason}`));
   };
 
-  for await (const batch of batchesOf(file === '-' ? process.stdin : createReadStream(file), reject)) {
-    const tally = await thisHub().call('import', { caller: thisCaller(), lines: batch.map(({ text }) => text) });
+  for await (const { batch, more } of batchesOf(file === '-' ? process.stdin : createReadStream(file), reject)) {
+    const tally = await thisHub().call('import', { caller: thisCaller(), lines: batch.map(({ text }) => text), more });
     total.added += tally.added;
     total.duplicates += tally.duplicates;
     for (const { index, reason } of tally.rejected) reject(batch[index] as NumberedLine, reason);
@@ -32,7 +32,7 @@ export async function importFile(file: string, { json }: { json?: boolean }): Pr
 async function* batchesOf(
   input: NodeJS.ReadableStream,
   reject: (line: NumberedLine, reason: string) => void,
-): AsyncGenerator<NumberedLine[]> {
+): AsyncGenerator<{ batch: NumberedLine[]; more: boolean }> {
   let batch: NumberedLine[] = [];
   let [number, characters] = [0, 0];
   for await (const written of createInterface({ input, crlfDelay: Infinity })) {
@@ -42,8 +42,8 @@ async function* batchesOf(
     else if (line.text) batch.push(line);
     characters += line.text.length;
     if (batch.length < BATCH.lines && characters < BATCH.characters) continue;
-    yield batch;
+    yield { batch, more: true };
     [batch, characters] = [[], 0];
   }
-  yield batch;
+  yield { batch, more: false };
 }

@@ -2,7 +2,7 @@ import type { MemoryRecord } from '../../core/records';
 import { clip, oneLine } from '../../core/text';
 import { labelOf } from '../recordLabel';
 import type { Source } from '../search/rank';
-import { Wording } from '../search/refine';
+import { Wording } from '../search/wording';
 import type { SessionEntry } from '../store/catalog';
 import type { RecalledLine } from '../store/recallLog';
 import { TRAIT } from '../store/traits';

@@ -8,23 +8,39 @@ import { WEIGHTS } from './weights';
 
 const KIND_WEIGHTS = Float64Array.from(RECORD_KINDS, (kind) => WEIGHTS.kind[kind]);
 
-/** The positions worth a closer look, best first, from one pass over all records. */
+/** Where enough records score this share of the best, the rest are not looked at. */
+const STRONG_MATCH = 0.4;
+
+/** The positions worth a closer look, best first. */
 export function candidatesOf(
   catalog: Catalog,
-  { scores, bestScore, sessionScores }: Matches,
-  { periods }: Query,
+  matches: Matches,
+  query: Query,
   count: number,
   accept: (position: number) => boolean,
 ): number[] {
+  const above = (least: number): number[] =>
+    fill(new Shortlist(catalog, count, accept), catalog, matches, query, least);
+  // In a named period, even a record with no word of the query is of interest.
+  if (query.periods.length > 0) return above(-1);
+  const strong = above(STRONG_MATCH * matches.bestScore);
+  return strong.length === count ? strong : above(0);
+}
+
+function fill(
+  shortlist: Shortlist,
+  catalog: Catalog,
+  { scores, bestScore, sessionScores }: Matches,
+  { periods }: Query,
+  least: number,
+): number[] {
   const { session, traits, seconds } = catalog;
   const top = bestScore || 1;
-  const isDated = periods.length > 0;
-  const shortlist = new Shortlist(catalog, count, accept);
   // Newest first, so that it wins a tie.
   for (let position = catalog.size - 1; position >= 0; position--) {
     const score = scores[position] as number;
-    if (score === 0 && !isDated) continue;
-    const near = isDated ? nearness(periods, seconds[position] as number) : 0;
+    if (score <= least) continue;
+    const near = periods.length > 0 ? nearness(periods, seconds[position] as number) : 0;
     if (score === 0 && (near < 1 || !catalog.isLive(position))) continue;
     const bonus = WEIGHTS.session * (sessionScores[session[position] as number] as number) + WEIGHTS.namedPeriod * near;
     const promise = (score + top * bonus) * (KIND_WEIGHTS[(traits[position] as number) & KIND_MASK] as number);

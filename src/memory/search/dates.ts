@@ -5,7 +5,7 @@ export type Period = readonly [from: number, to: number];
 
 /** Most queries name no time, and asking the parser would cost more than searching. */
 const MAY_NAME_A_TIME =
-  /\b(?:today|yesterday|tonight|morning|night|ago|week|weekend|month|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|20\d\d)\b/i;
+  /\b(?:today|yesterday|tonight|morning|night|ago|week|weekend|month|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?<=(?:in|of|last|since|early|late|\d|th|st|nd|rd) )may|may(?=,? \d)|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|20\d\d)\b/i;
 const YEARS_BACK = 10;
 /** A date in a pasted log is not what the user is asking about. */
 const LONGEST_QUESTION = 400;

@@ -1,8 +1,9 @@
 import type { Catalog, PostingList } from '../store/catalog';
-import { COUNT_MASK, IN_LABEL, ROW_SHIFT } from '../store/segment';
+import { COUNT_MASK, IN_LABEL, ROW_SHIFT } from '../store/postings';
 
 const K1 = 1.2;
 const B = 0.75;
+const BUDGET = { postings: 20_000, perRecord: 0.2, leastTerms: 3 };
 
 /** Reused from search to search, since at a million records a new one would cost more than using it. */
 let scratch = new Float32Array(0);
@@ -28,17 +29,22 @@ export class Matches {
     this.scores = scratch.fill(0, 0, catalog.size);
     this.perLength = (K1 * B) / averageLength;
     this.sessionScores = new Float32Array(catalog.sessions.length);
-    const sessionCounts = new Float32Array(catalog.sessions.length);
-    for (const [term, termLists] of lists.entries()) {
-      const sessions: number[] = [];
-      for (const list of termLists) this.addPostings(list, weights[term] as number, sessionCounts, sessions);
-      this.addSessions(sessions, sessionCounts);
+    const tally = {
+      counts: new Uint32Array(catalog.sessions.length),
+      touched: new Uint32Array(catalog.sessions.length + 1),
+      size: 0,
+    };
+    for (const term of termsWorthScoring(lists, catalog.size)) {
+      for (const list of lists[term] ?? []) this.addPostings(list, weights[term] as number, tally);
+      this.addSessions(tally);
     }
-    const best = this.sessionScores.reduce((most, score) => Math.max(most, score), 0) || 1;
-    this.sessionScores = this.sessionScores.map((score) => score / best);
+    const { sessionScores } = this;
+    let best = Number.MIN_VALUE;
+    for (const score of sessionScores) if (score > best) best = score;
+    for (let number = 0; number < sessionScores.length; number++) (sessionScores[number] as number) /= best;
   }
 
-  /** How strongly a record holds each of the query's terms. Undefined if it holds none. */
+  /** How strongly a record holds each of the query's terms. Undefined if it holds none that was scored. */
   termsAt(position: number): TermHits | undefined {
     if (position < 0 || this.scores[position] === 0) return undefined;
     let hits = this.byPosition.get(position);
@@ -57,42 +63,68 @@ export class Matches {
     return hits;
   }
 
-  private addPostings(
-    { start, postings }: PostingList,
-    weight: number,
-    sessionCounts: Float32Array,
-    sessions: number[],
-  ): void {
+  /** The hottest loop of a search, so it has no branch that the processor cannot predict. */
+  private addPostings({ start, postings }: PostingList, weight: number, tally: SessionTally): void {
     const { scores, perLength } = this;
     const { length, session } = this.catalog;
-    const top = weight * (K1 + 1);
-    let best = this.bestScore;
+    const { counts, touched } = tally;
+    const [top, least] = [weight * (K1 + 1), K1 * (1 - B)];
+    let [best, size] = [this.bestScore, tally.size];
     for (let at = 0; at < postings.length; at++) {
       const posting = postings[at] as number;
       const position = start + (posting >>> ROW_SHIFT);
       const number = session[position] as number;
       if (number < 0) continue;
       const count = posting & COUNT_MASK;
-      (scores[position] as number) += (top * count) / (count + K1 * (1 - B) + perLength * (length[position] as number));
-      if ((scores[position] as number) > best) best = scores[position] as number;
-      if (sessionCounts[number] === 0) sessions.push(number);
-      (sessionCounts[number] as number) += count;
+      const score =
+        (scores[position] as number) + (top * count) / (count + least + perLength * (length[position] as number));
+      scores[position] = score;
+      if (score > best) best = score;
+      const before = counts[number] as number;
+      counts[number] = before + count;
+      touched[size] = number;
+      // Adds 1 if `before` is 0.
+      size += (before - 1) >>> 31;
     }
-    this.bestScore = best;
+    [this.bestScore, tally.size] = [best, size];
   }
 
-  /** Scores each session as if it were one text, and clears its count for the next term. */
-  private addSessions(numbers: readonly number[], counts: Float32Array): void {
+  /** Scores each session as if it were one text, and clears the tally for the next term. */
+  private addSessions(tally: SessionTally): void {
     const { sessionLength, sessions, totalLength } = this.catalog;
-    const weight = rarity(numbers.length, sessions.length) * (K1 + 1);
+    const { counts, touched, size } = tally;
+    const { sessionScores } = this;
+    const [top, least] = [rarity(size, sessions.length) * (K1 + 1), K1 * (1 - B)];
     const perLength = (K1 * B * sessions.length) / totalLength;
-    for (const number of numbers) {
+    for (let at = 0; at < size; at++) {
+      const number = touched[at] as number;
       const count = counts[number] as number;
-      (this.sessionScores[number] as number) +=
-        (weight * count) / (count + K1 * (1 - B) + perLength * (sessionLength[number] as number));
+      (sessionScores[number] as number) +=
+        (top * count) / (count + least + perLength * (sessionLength[number] as number));
       counts[number] = 0;
     }
+    tally.size = 0;
   }
+}
+
+/** How often each session holds one term, and the first `size` of `touched` are those that do. */
+interface SessionTally {
+  readonly counts: Uint32Array;
+  readonly touched: Uint32Array;
+  size: number;
+}
+
+/** In a large catalog the commonest terms cost the most and say the least, so they count only for the candidates. */
+function termsWorthScoring(lists: readonly (readonly PostingList[])[], records: number): number[] {
+  const costs = lists.map((termLists) => termLists.reduce((sum, { postings }) => sum + postings.length, 0));
+  const cheapestFirst = [...costs.keys()]
+    .filter((term) => costs[term])
+    .sort((a, b) => (costs[a] as number) - (costs[b] as number));
+  let budget = Math.max(BUDGET.postings, BUDGET.perRecord * records);
+  return cheapestFirst.filter((term, at) => {
+    budget -= costs[term] as number;
+    return budget >= 0 || at < BUDGET.leastTerms;
+  });
 }
 
 export interface TermHits {

@@ -1,4 +1,5 @@
-import type { Catalog, PostingList } from '../store/catalog';
+import type { Catalog } from '../store/catalog';
+import { allocateFrom } from '../store/postings';
 import { TRAIT } from '../store/traits';
 import { candidatesOf } from './candidates';
 import { nearness } from './dates';
@@ -23,20 +24,26 @@ export interface Ranking {
   readonly holders: readonly number[];
 }
 
-const SPARE_CANDIDATES = 30;
+const SPARE_CANDIDATES = 20;
+
+/** Reused from search to search, which would otherwise leave megabytes behind each time. */
+let postingMemory = new Uint32Array(0);
 
 /** BM25 picks candidates, which are then scored with their neighbours, session, date and kind. Best first. */
 export function rank(sources: readonly Source[], query: Query, limit: number): Ranking {
   const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-  const lists = sources.map(({ catalog }) => query.terms.map((term) => catalog.postings(term)));
   // Taken over all sources, so that their scores can be compared.
   const size = sum(sources.map(({ catalog }) => catalog.size));
   const averageLength = sum(sources.map(({ catalog }) => catalog.totalLength)) / size || 1;
   const holders = query.terms.map((term) => sum(sources.map(({ catalog }) => catalog.countOf(term))));
   const weights = holders.map((count) => rarity(count, size));
 
-  const found = sources.flatMap((source, at) => {
-    const matches = new Matches(source.catalog, lists[at] as PostingList[][], weights, averageLength);
+  if (postingMemory.length < sum(holders)) postingMemory = new Uint32Array(2 * sum(holders));
+
+  const found = sources.flatMap((source) => {
+    const allocate = allocateFrom(postingMemory);
+    const lists = query.terms.map((term) => source.catalog.postings(term, allocate));
+    const matches = new Matches(source.catalog, lists, weights, averageLength);
     const candidates = candidatesOf(source.catalog, matches, query, limit + SPARE_CANDIDATES, source.accept);
     return withContext(source, matches, candidates, weights);
   });

@@ -1,7 +1,7 @@
 import type { MemoryRecord } from '../../core/records';
 import type { Source } from './rank';
-import { termsOf } from './terms';
 import { WEIGHTS } from './weights';
+import { Wording } from './wording';
 
 export interface Scored {
   readonly source: Source;
@@ -18,29 +18,29 @@ export interface Hit extends Scored {
   readonly isReplaced?: boolean;
 }
 
-type Read = Hit & { readonly wording: Wording };
+type Read = Hit & { readonly wording: Wording; readonly coverage: number };
 
-const SPARE_HITS = 6;
+const SPARE_HITS = 3;
 
 /** Orders scored records into a list for a reader: varied, with no near-duplicates, and a decision above the one it replaces. */
 export function refine(scored: readonly Scored[], weights: readonly number[], limit: number): Hit[] {
-  const coverage = ({ own }: Scored): number =>
+  const coverageOf = ({ own }: Scored): number =>
     own.reduce((sum, strength, term) => sum + (strength && (weights[term] as number)), 0);
   const hits: Read[] = [];
   for (const each of spreadOverSessions(scored)) {
     if (hits.length === limit + SPARE_HITS) break;
     const record = each.source.catalog.recordAt(each.position);
-    const hit = { ...each, record, wording: new Wording(record) };
+    const hit = { ...each, record, wording: new Wording(record), coverage: coverageOf(each) };
 
-    const twinAt = hits.findIndex((other) => other.wording.isNearly(hit.wording));
-    const twin = hits[twinAt];
     // Two texts that differ in a word of the query are no twins.
-    if (twin && coverage(twin) === coverage(hit)) {
+    const twinAt = hits.findIndex((other) => other.coverage === hit.coverage && other.wording.isNearly(hit.wording));
+    const twin = hits[twinAt];
+    if (twin) {
       if (isNewer(hit, twin) && hit.record.branch === twin.record.branch) hits[twinAt] = { ...hit, score: twin.score };
       continue;
     }
     const olderAt = hits.findIndex(
-      (other) => isNewer(hit, other) && coverage(hit) >= 0.6 * coverage(other) && replaces(hit, other),
+      (other) => isNewer(hit, other) && hit.coverage >= 0.6 * other.coverage && replaces(hit, other),
     );
     const older = hits[olderAt];
     if (older)
@@ -84,49 +84,4 @@ function isNewer(a: Hit, b: Hit): boolean {
 /** Work on a branch that is not merged has replaced nothing yet. */
 function replaces(newer: Read, older: Read): boolean {
   return newer.source.standingOf(newer.record.branch ?? '') !== 'unmerged' && newer.wording.replaces(older.wording);
-}
-
-const ANNOUNCES_A_CHANGE =
-  /\b(?:instead of|no longer|not any ?more|from now on|replac(?:e[sd]?|ing)|supersed|switch(?:ed|ing)|mov(?:ed|ing) (?:to|off|away|from)|migrated|reverted|changed (?:to|from)|dropped|now uses?)\b/i;
-const COMPARED_LENGTH = 1200;
-
-/** A record's words, for comparing it with another's. */
-export class Wording {
-  private readonly terms: ReadonlySet<string>;
-  private readonly announcesChange: boolean;
-
-  constructor(private readonly record: MemoryRecord) {
-    const text = record.text.slice(0, COMPARED_LENGTH);
-    // Runs of one command differ in their timings and counts.
-    this.terms = new Set(termsOf(record.kind === 'tool' ? text.replace(/\d+/g, '') : text));
-    this.announcesChange = record.kind !== 'tool' && ANNOUNCES_A_CHANGE.test(text);
-  }
-
-  isNearly(other: Wording): boolean {
-    const [fewer = 0, more = 0] = [this.terms.size, other.terms.size].sort((a, b) => a - b);
-    if (this.record.kind !== other.record.kind || fewer < 0.85 * more) return false;
-    const shared = this.sharedWith(other);
-    return shared >= 0.85 * (fewer + more - shared);
-  }
-
-  /** A replacement that says so: sure enough to leave the older one out. */
-  overrules(older: Wording): boolean {
-    return this.announcesChange && this.replaces(older);
-  }
-
-  /** Whether this, if it is the newer, settles the same matter again. */
-  replaces(older: Wording): boolean {
-    const areNotes = this.record.kind === 'note' && older.record.kind === 'note';
-    if (older.record.kind === 'tool' || !(areNotes || this.announcesChange)) return false;
-    if (older.record.kind === 'note' && this.record.kind === 'prompt') return false;
-    const shared = this.sharedWith(older);
-    const needed = this.announcesChange ? 0.3 : 0.6;
-    return shared >= 2 && shared >= needed * Math.min(this.terms.size, older.terms.size);
-  }
-
-  private sharedWith(other: Wording): number {
-    let shared = 0;
-    for (const term of this.terms) if (other.terms.has(term)) shared++;
-    return shared;
-  }
 }

@@ -40,9 +40,10 @@ function successorOf({ source, position, record }: Hit, queryTerms: readonly str
     catalog.countOf(term) <= Math.max(MOST_HOLDERS.records, MOST_HOLDERS.share * catalog.size);
 
   // Whoever asks about the old choice by name wants to read about it.
-  const retirers = terms.flatMap((term) =>
-    queryTerms.includes(term) || !isSpecific(term) ? [] : catalog.holdersOf(exactTerm.retired(term)),
+  const retired = terms.filter(
+    (term) => catalog.countOf(exactTerm.retired(term)) > 0 && !queryTerms.includes(term) && isSpecific(term),
   );
+  const retirers = retired.flatMap((term) => catalog.holdersOf(exactTerm.retired(term)));
   const later = [...new Set(retirers)].filter(isLater);
   later.sort((a, b) => Number(catalog.kindAt(b) === 'note') - Number(catalog.kindAt(a) === 'note') || b - a);
   return later.slice(0, FOLLOWED).find((other) => {

@@ -7,7 +7,8 @@ const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Han
 const WORD_CHARACTER = String.raw`[\p{L}\p{N}\p{M}_]`;
 const SPACED_WORD = `(?:(?![${UNSPACED}])${WORD_CHARACTER})+`;
 /** A run of unspaced script, or words joined as in `user-service` and `config.toml`. */
-const CHUNK = new RegExp(`((?:(?=[${UNSPACED}])${WORD_CHARACTER})+)|${SPACED_WORD}(?:[-.']${SPACED_WORD})*`, 'gu');
+const CHUNK = new RegExp(`(?:(?=[${UNSPACED}])${WORD_CHARACTER})+|${SPACED_WORD}(?:[-.']${SPACED_WORD})*`, 'gu');
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const ASCII_CHUNK = /\w+(?:[-.']\w+)*/g;
 const IDENTIFIER_PART = /\p{Lu}+(?!\p{Ll})\p{M}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
 
@@ -19,9 +20,9 @@ const cache = new Map<string, readonly string[]>();
 export function termsOf(text: string): string[] {
   const isAscii = !/[^\0-\x7f]/.test(text);
   const terms: string[] = [];
-  for (const [chunk, unspaced] of isAscii ? text.matchAll(ASCII_CHUNK) : withoutAccents(text).matchAll(CHUNK)) {
-    if (unspaced) addPairs(unspaced, terms);
-    else terms.push(...cachedTermsOf(chunk.slice(0, LONGEST_CHUNK)));
+  for (const chunk of (isAscii ? text.match(ASCII_CHUNK) : withoutAccents(text).match(CHUNK)) ?? []) {
+    if (!isAscii && STARTS_UNSPACED.test(chunk)) addPairs(chunk, terms);
+    else for (const term of cachedTermsOf(chunk.slice(0, LONGEST_CHUNK))) terms.push(term);
   }
   return terms;
 }

@@ -25,6 +25,9 @@ export interface Rewritten {
   readonly damage?: string;
 }
 
+/** By default a thread takes 48 MB for new objects alone. */
+const SMALL_NURSERY = { maxYoungGenerationSizeMb: 6 };
+
 /**
  * Does the slow work of the store, one order at a time, each in a thread of its own.
  * Hooks are never held up, and the memory of sql.js goes back to the system when the thread ends.
@@ -49,7 +52,11 @@ export class Archivist {
   private async run(order: Rewrite): Promise<Rewritten> {
     let result: Rewritten | undefined;
     if (!this.stopped) {
-      this.worker = new Worker(new URL('archivist.mjs', import.meta.url), { workerData: order, execArgv: [] });
+      this.worker = new Worker(new URL('archivist.mjs', import.meta.url), {
+        workerData: order,
+        execArgv: [],
+        resourceLimits: SMALL_NURSERY,
+      });
       this.worker.on('message', (message: Rewritten) => {
         result = message;
       });

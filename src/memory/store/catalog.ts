@@ -1,5 +1,6 @@
 import { type MemoryRecord, RECORD_KINDS, type RecordKind } from '../../core/records';
-import { ROW_SHIFT, type Segment } from './segment';
+import { type Allocate, allocateFresh, ROW_SHIFT } from './postings';
+import type { Segment } from './segment';
 import { KIND, KIND_MASK } from './traits';
 
 export interface SessionEntry {
@@ -121,8 +122,11 @@ export class Catalog {
     return JSON.parse((this.segments[at] as Segment).line(position - (this.starts[at] as number)));
   }
 
-  postings(term: string): PostingList[] {
-    return this.segments.map((segment, at) => ({ start: this.starts[at] as number, postings: segment.postings(term) }));
+  postings(term: string, allocate: Allocate = allocateFresh): PostingList[] {
+    return this.segments.map((segment, at) => ({
+      start: this.starts[at] as number,
+      postings: segment.postings(term, allocate),
+    }));
   }
 
   countOf(term: string): number {

@@ -11,7 +11,8 @@ import {
 } from 'node:fs';
 import { unlessMissing } from '../../core/errors';
 import { PRIVATE_FILE } from '../../core/privateFiles';
-import { COLUMN_NAMES, type ColumnName, type Columns, NO_POSTINGS, type OpenSegment, type Segment } from './segment';
+import { type Allocate, allocateFrom, NO_POSTINGS } from './postings';
+import { COLUMN_NAMES, type ColumnName, type Columns, type OpenSegment, type Segment } from './segment';
 import { textHash } from './textHash';
 
 /**
@@ -35,11 +36,11 @@ const INDEX_VERSION = 1;
 const HEADER_BYTES = 1024;
 
 export function writeIndexFile(file: string, segment: OpenSegment, database: string): void {
-  const terms = [...segment.index].map(([term, postings]) => ({ hash: textHash(term), postings }));
-  terms.sort((a, b) => a.hash - b.hash);
-  const termStarts = startsOf(terms.map(({ postings }) => postings.length));
-  const postings = new Uint32Array(termStarts.at(-1) ?? 0);
-  for (const [at, term] of terms.entries()) postings.set(term.postings, termStarts[at]);
+  const { index } = segment;
+  const terms = index.terms.map((term) => ({ term, hash: textHash(term) })).sort((a, b) => a.hash - b.hash);
+  const postings = new Uint32Array(index.postingCount);
+  const allocate = allocateFrom(postings);
+  const termStarts = startsOf(terms.map(({ term }) => index.postings(term, allocate).length));
 
   const contents = {
     ...Object.fromEntries(COLUMN_NAMES.map((name) => [name, new Uint32Array(segment.columns[name])])),
@@ -117,9 +118,12 @@ export class IndexFile implements Segment {
     return { ...numbers, labels: JSON.parse(Buffer.from(this.read('labels')).toString()) } as Columns;
   }
 
-  postings(term: string): Uint32Array {
+  postings(term: string, allocate: Allocate): Uint32Array {
     const [start, count] = this.lookUp(term);
-    return count === 0 ? NO_POSTINGS : new Uint32Array(this.read('postings', start * 4, count * 4));
+    if (count === 0) return NO_POSTINGS;
+    const postings = allocate(count);
+    readSync(this.descriptor, postings, 0, postings.byteLength, this.header.sections.postings[0] + start * 4);
+    return postings;
   }
 
   countOf(term: string): number {

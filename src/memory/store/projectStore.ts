@@ -2,7 +2,8 @@ import type { MemoryRecord } from '../../core/records';
 import type { Archivist } from './archivist';
 import { Catalog } from './catalog';
 import { type Change, Journal, replayJournal } from './journal';
-import { exactTerm, OpenSegment, ROW_SHIFT, type Segment } from './segment';
+import { allocateFresh, ROW_SHIFT } from './postings';
+import { exactTerm, OpenSegment, type Segment } from './segment';
 import type { Sheddable, Shedding } from './shedding';
 import { SEAL_AT, Shelf } from './shelf';
 
@@ -65,7 +66,7 @@ export class ProjectStore {
   }
 
   get isFullyIndexed(): boolean {
-    return this.shelf.isFullyIndexed;
+    return this.shelf.isFullyIndexed && !this.recent.lacksWords;
   }
 
   has(id: string): boolean {
@@ -91,12 +92,12 @@ export class ProjectStore {
     return found && JSON.parse(found.segment.line(found.row));
   }
 
-  /** Writes changes to the journal and applies them. */
-  commit(changes: readonly Change[]): void {
+  /** Writes changes to the journal and applies them. In bulk, indexing words is left to the next snapshot. */
+  commit(changes: readonly Change[], inBulk = false): void {
     if (changes.length === 0) return;
     const lines = changes.map((change) => JSON.stringify(change));
     this.journal.append(lines);
-    for (const [at, change] of changes.entries()) this.apply(change, lines[at] as string);
+    for (const [at, change] of changes.entries()) this.apply(change, lines[at] as string, !inBulk);
   }
 
   /** Moves all that has been committed so far from the journal into the databases. */
@@ -136,7 +137,7 @@ export class ProjectStore {
     );
     if (saved.length + orders.length === 0) return;
     // Records that only move keep their positions, and building a large catalog again would hold up a hook.
-    let onlyMoves = !this.needsRepair && this.sheddings.size === 0;
+    let onlyMoves = !this.needsRepair && this.isFullyIndexed && this.sheddings.size === 0;
     this.sheddings = new Map();
     let superseded: string[] = [];
     try {
@@ -166,20 +167,20 @@ export class ProjectStore {
     }
   }
 
-  private apply(change: Change, line: string): void {
+  private apply(change: Change, line: string, withWords = true): void {
     for (const id of 'forget' in change ? change.forget : [change.id]) {
       this.touched.add(id);
       const old = this.locate(id);
       old?.segment.hidden.add(old.row);
       if (old) this.cachedCatalog = undefined;
     }
-    if (!('forget' in change)) this.recent.add(change, line);
+    if (!('forget' in change)) this.recent.add(change, line, withWords);
   }
 
   private locate(id: string): { segment: Segment; row: number } | undefined {
     const term = exactTerm.id(id);
     for (const segment of this.segments) {
-      for (const posting of segment.postings(term)) {
+      for (const posting of segment.postings(term, allocateFresh)) {
         const row = posting >>> ROW_SHIFT;
         if (!segment.hidden.has(row)) return { segment, row };
       }

@@ -25,6 +25,7 @@ type OpenProject = ProjectFiles & { usedAt: number; failedAt: number };
 
 /** A snapshot writes a whole database, so a short pause earns one only when much is new. */
 const SHORT_PAUSE = { ms: 30_000, unsaved: 500 };
+const IMPORT_PAUSE_MS = 3000;
 const CLOSE_AFTER_MS = 10 * 60_000;
 const RETRY_FAILED_SNAPSHOT_AFTER_MS = 60_000;
 
@@ -74,8 +75,9 @@ export class Projects {
       const { store } = project;
       const idle = now - project.usedAt;
       const worthSaving = idle > CLOSE_AFTER_MS ? 1 : idle > SHORT_PAUSE.ms ? SHORT_PAUSE.unsaved : Infinity;
+      const wasAbandonedMidImport = !store.isFullyIndexed && idle > IMPORT_PAUSE_MS;
       if (store.isBusy) continue;
-      if (store.isFull || store.needsRepair || store.unsaved >= worthSaving) {
+      if (store.isFull || store.needsRepair || wasAbandonedMidImport || store.unsaved >= worthSaving) {
         if (now - project.failedAt < RETRY_FAILED_SNAPSHOT_AFTER_MS) continue;
         this.save(project).catch(() => {
           project.failedAt = performance.now();

@@ -2,6 +2,8 @@ import type { MemoryRecord } from '../../core/records';
 import { essenceOf } from '../essence';
 import { retiredTermsOf } from '../search/retired';
 import { termsOf } from '../search/terms';
+import { GrowingIndex } from './growingIndex';
+import { type Allocate, IN_LABEL } from './postings';
 import { textHash } from './textHash';
 import { traitsOf } from './traits';
 
@@ -11,17 +13,13 @@ export interface Segment {
   /** Rows that were forgotten or replaced, and go when the database is next written. */
   readonly hidden: Set<number>;
   readonly columns: Columns;
-  /** For each row that holds the term, in order: the row, shifted left, IN_LABEL, and how often it holds it. */
-  postings(term: string): Uint32Array;
+  /** For each row that holds the term, in order. */
+  postings(term: string, allocate: Allocate): Uint32Array;
   /** How many rows hold the term. */
   countOf(term: string): number;
   /** The record as JSON. */
   line(row: number): string;
 }
-
-export const ROW_SHIFT = 8;
-export const IN_LABEL = 1 << 7;
-export const COUNT_MASK = IN_LABEL - 1;
 
 /** A few words and a colon at the start of a text say what, or whom, it is about. */
 const LABEL = /^(?:[^\s:]{1,30} ){0,2}[^\s:]{1,30}(?=: )/;
@@ -43,8 +41,6 @@ export const exactTerm = {
   file: (path: string): string => `file ${path}`,
 };
 
-export const NO_POSTINGS = new Uint32Array();
-
 /** A segment that grows in memory. */
 export class OpenSegment implements Segment {
   readonly hidden = new Set<number>();
@@ -59,55 +55,49 @@ export class OpenSegment implements Segment {
     labels: [],
   };
   readonly lines: string[] = [];
-  readonly index = new Map<string, number[]>();
+  readonly index = new GrowingIndex();
   /** In characters. */
   bulk = 0;
+  lacksWords = false;
   private readonly labelNumbers = new Map<string, number>();
 
   get size(): number {
     return this.lines.length;
   }
 
-  add(record: MemoryRecord, line: string): void {
+  /** Without its words, a record can be found by its id but not by a search. */
+  add(record: MemoryRecord, line: string, withWords = true): void {
     const row = this.lines.push(line) - 1;
     this.bulk += line.length;
-    const terms = termsOf(record.text);
+    this.lacksWords ||= !withWords;
+    const words = withWords ? record.text : '';
+    const terms = termsOf(words);
     const { columns } = this;
     columns.seconds.push(Math.max(0, Math.min(Math.floor(Date.parse(record.time) / 1000), 2 ** 32 - 1)));
     columns.length.push(terms.length);
     columns.traits.push(traitsOf(record));
-    columns.gist.push(textHash(record.kind + record.branch + record.text) % 2 ** 32);
+    columns.gist.push(textHash(record.kind + record.branch + words) % 2 ** 32);
     columns.harness.push(this.label(record.harness));
     columns.session.push(this.label(record.session));
     columns.branch.push(this.label(record.branch ?? ''));
-    const inLabel = record.kind === 'tool' ? 0 : termsOf(LABEL.exec(record.text)?.[0] ?? '').length;
-    for (let at = 0; at < terms.length; at++) this.count(terms[at] as string, row, at < inLabel ? IN_LABEL : 0);
+    const inLabel = record.kind === 'tool' ? 0 : termsOf(LABEL.exec(words)?.[0] ?? '').length;
+    for (let at = 0; at < terms.length; at++) this.index.add(terms[at] as string, row, at < inLabel ? IN_LABEL : 0);
     const files = (record.tool?.files ?? []).map(exactTerm.file);
-    const retired = record.kind === 'tool' ? [] : retiredTermsOf(record.text).map(exactTerm.retired);
+    const retired = record.kind === 'tool' ? [] : retiredTermsOf(words).map(exactTerm.retired);
     for (const term of [exactTerm.id(record.id), exactTerm.essence(essenceOf(record)), ...files, ...retired])
-      this.count(term, row, 0);
+      this.index.add(term, row, 0);
   }
 
-  postings(term: string): Uint32Array {
-    const postings = this.index.get(term);
-    return postings ? new Uint32Array(postings) : NO_POSTINGS;
+  postings(term: string, allocate: Allocate): Uint32Array {
+    return this.index.postings(term, allocate);
   }
 
   countOf(term: string): number {
-    return this.index.get(term)?.length ?? 0;
+    return this.index.countOf(term);
   }
 
   line(row: number): string {
     return this.lines[row] as string;
-  }
-
-  private count(term: string, row: number, flags: number): void {
-    const postings = this.index.get(term);
-    const last = postings?.[postings.length - 1] ?? 0;
-    const first = (row << ROW_SHIFT) | flags | 1;
-    if (!postings) this.index.set(term, [first]);
-    else if (last >>> ROW_SHIFT !== row) postings.push(first);
-    else if ((last & COUNT_MASK) < COUNT_MASK) postings[postings.length - 1] = last + 1;
   }
 
   private label(text: string): number {

@@ -18,6 +18,7 @@ export const KIND = Object.fromEntries(RECORD_KINDS.map((kind, number) => [kind,
   number
 >;
 
+const TRAIT_BITS = Object.entries(TRAIT);
 const TIME_WORDS =
   /\b(?:yesterday|today|tonight|tomorrow|ago|recently|last|next|week(?:end)?s?|months?|years?|(?:mon|tues|wednes|thurs|fri|satur|sun)day|20\d\d)\b/i;
 
@@ -33,8 +34,5 @@ export function traitsOf({ kind, text, pinned, tool }: MemoryRecord): number {
     failed: tool?.outcome === 'failed',
     hasOutput: !isSpoken && text.includes('\n'),
   };
-  return Object.entries(TRAIT).reduce(
-    (bits, [name, bit]) => bits | (has[name as keyof typeof TRAIT] ? bit : 0),
-    KIND[kind],
-  );
+  return TRAIT_BITS.reduce((bits, [name, bit]) => bits | (has[name as keyof typeof TRAIT] ? bit : 0), KIND[kind]);
 }

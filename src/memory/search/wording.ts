@@ -1,0 +1,52 @@
+import type { MemoryRecord } from '../../core/records';
+import { termsOf } from './terms';
+
+const ANNOUNCES_A_CHANGE =
+  /\b(?:instead of|no longer|not any ?more|from now on|replac(?:e[sd]?|ing)|supersed|switch(?:ed|ing)|mov(?:ed|ing) (?:to|off|away|from)|migrated|reverted|changed (?:to|from)|dropped|now uses?)\b/i;
+const COMPARED_LENGTH = 1200;
+
+/** A record's words, for comparing it with another's. */
+export class Wording {
+  private readonly text: string;
+  private readonly announcesChange: boolean;
+  private cachedTerms: ReadonlySet<string> | undefined;
+
+  constructor(private readonly record: MemoryRecord) {
+    this.text = record.text.slice(0, COMPARED_LENGTH);
+    this.announcesChange = record.kind !== 'tool' && ANNOUNCES_A_CHANGE.test(this.text);
+  }
+
+  isNearly(other: Wording): boolean {
+    const lengths = [this.text.length, other.text.length];
+    if (this.record.kind !== other.record.kind || Math.min(...lengths) < 0.85 * Math.max(...lengths) - 5) return false;
+    const shared = this.sharedWith(other);
+    return shared >= 0.85 * (this.terms.size + other.terms.size - shared);
+  }
+
+  /** A replacement that says so: sure enough to leave the older one out. */
+  overrules(older: Wording): boolean {
+    return this.announcesChange && this.replaces(older);
+  }
+
+  /** Whether this, if it is the newer, settles the same matter again. */
+  replaces(older: Wording): boolean {
+    const areNotes = this.record.kind === 'note' && older.record.kind === 'note';
+    if (older.record.kind === 'tool' || !(areNotes || this.announcesChange)) return false;
+    if (older.record.kind === 'note' && this.record.kind === 'prompt') return false;
+    const shared = this.sharedWith(older);
+    const needed = this.announcesChange ? 0.3 : 0.6;
+    return shared >= 2 && shared >= needed * Math.min(this.terms.size, older.terms.size);
+  }
+
+  private get terms(): ReadonlySet<string> {
+    // Runs of one command differ in their timings and counts.
+    this.cachedTerms ??= new Set(termsOf(this.record.kind === 'tool' ? this.text.replace(/\d+/g, '') : this.text));
+    return this.cachedTerms;
+  }
+
+  private sharedWith(other: Wording): number {
+    let shared = 0;
+    for (const term of this.terms) if (other.terms.has(term)) shared++;
+    return shared;
+  }
+}
