@@ -3,7 +3,7 @@ import { ConfigError, orConfigError } from '../configError';
 import type { DataPath } from '../formats/format';
 import type { Harness } from '../harness';
 import { type Server, server } from '../parts';
-import { connectionAt } from '../planning/connection';
+import { isPresent } from '../planning/connection';
 import type { Draft } from '../planning/draft';
 import { findAll } from '../planning/recognize';
 import { checkShape } from '../planning/shape';
@@ -99,9 +99,7 @@ export function readAll(
 }
 
 export function isDetected(draft: Draft, harness: Harness): boolean {
-  const isThere = (site: Site): boolean =>
-    connectionAt(draft, harness, site) !== undefined || harness.wiring.isInstalled?.(site) !== false;
-  return sitesOf(draft, harness).some((site) => site.exists(site.root) && isThere(site));
+  return sitesOf(draft, harness).some((site) => isPresent(draft, harness, site));
 }
 
 export function placesOf(draft: Draft, harness: Harness, project: string | undefined): Place[] {
