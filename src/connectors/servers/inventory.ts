@@ -7,7 +7,7 @@ import { isPresent } from '../planning/connection';
 import type { Draft } from '../planning/draft';
 import { findAll } from '../planning/recognize';
 import { checkShape } from '../planning/shape';
-import { projectSite, type Site, sitesOf } from '../site';
+import { projectSite, sitesOf } from '../site';
 import { differences } from './definition';
 import type { ServerList } from './index';
 import { type Reading, readEntry } from './readEntry';
