@@ -10,9 +10,13 @@ export function makePrivateFolder(folder: string): void {
 }
 
 /** Replaces a file in the hub's folder atomically and durably. */
-export function writePrivateFile(file: string, content: string | Uint8Array, mode: number = PRIVATE_FILE): void {
+export function writePrivateFile(
+  file: string,
+  content: string | Uint8Array,
+  options?: { mode: number; fsync: boolean },
+): void {
   makePrivateFolder(dirname(file));
-  writeFileSync(file, content, { mode });
+  writeFileSync(file, content, { mode: PRIVATE_FILE, ...options });
 }
 
 /** Reads JSON that the product wrote itself. */

@@ -106,7 +106,8 @@ function removeOldBuilds(paths: HubPaths, current: string): void {
   for (const folder of others.slice(BUILDS_KEPT - 1)) rmSync(folder, { recursive: true, force: true });
 }
 
+/** Not synced to disk: like the copied build, these are written again whenever they are found wanting. */
 function writeIfChanged(file: string, text: string, mode: number = PRIVATE_FILE): void {
-  if (unlessMissing(() => readFileSync(file, 'utf8')) !== text) writePrivateFile(file, text, mode);
+  if (unlessMissing(() => readFileSync(file, 'utf8')) !== text) writePrivateFile(file, text, { mode, fsync: false });
   else if ((statSync(file).mode & mode) !== mode) chmodSync(file, mode);
 }
