@@ -43,12 +43,20 @@ export type ToolCall = {
   readonly input: Readonly<Record<string, unknown>>;
 } & ToolAction;
 
-/** What a tool call does. Paths are as the model wrote them, so they may be relative to the event's `cwd`. */
+/**
+ * What a tool call does. Paths are as the model wrote them, so they may be relative to the event's `cwd`.
+ * `field` is the argument in which another command or path can be put, where there is one.
+ */
 export type ToolAction =
-  | { readonly kind: 'shell'; readonly command: string }
-  | { readonly kind: 'read'; readonly paths: readonly string[] }
+  | { readonly kind: 'shell'; readonly command: string; readonly field?: string }
+  | { readonly kind: 'read'; readonly paths: readonly string[]; readonly field?: string }
   | { readonly kind: 'write'; readonly paths: readonly string[] }
-  | { readonly kind: 'search'; readonly pattern: string; readonly paths: readonly string[] }
+  | {
+      readonly kind: 'search';
+      readonly by: 'content' | 'name';
+      readonly pattern: string;
+      readonly paths: readonly string[];
+    }
   | { readonly kind: 'web'; readonly target: string }
   | { readonly kind: 'mcp'; readonly server: string; readonly tool: string }
   | { readonly kind: 'other' };

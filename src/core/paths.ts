@@ -17,6 +17,8 @@ export interface HubPaths {
   readonly store: string;
   /** Records captured while no hub would answer. */
   readonly spool: string;
+  /** Where memory appears as files. No record is kept there. */
+  readonly memory: string;
   readonly settings: string;
   readonly log: string;
 }
@@ -36,6 +38,7 @@ export function hubPaths(machine: Machine): HubPaths {
     skills: join(root, 'skills'),
     store: join(root, 'store'),
     spool: join(root, 'spool'),
+    memory: join(root, 'memory'),
     settings: join(root, 'settings.jsonc'),
     log: join(root, 'hub.log'),
   };

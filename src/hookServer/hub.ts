@@ -5,7 +5,6 @@ import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
 import { projectOf } from '../core/project';
-import { isOpenTo } from '../core/settings';
 import { SettingsFile } from '../core/settingsFile';
 import { Memory } from '../memory/memory';
 import type { Handlers } from './api';
@@ -34,7 +33,7 @@ export class Hub {
     this.paths = hubPaths(machine);
     this.settings = new SettingsFile(machine);
     this.copies = new Copies(machine);
-    this.memory = new Memory(this.paths, log);
+    this.memory = new Memory(machine, log);
     this.handlers = memoryCalls(this.memory.library, this.settings, this.callers);
   }
 
@@ -45,7 +44,7 @@ export class Hub {
     this.markSeen(harness);
     let outcome: Outcome = {};
     for (const event of events) {
-      if (this.copies.counts(source, event)) outcome = this.handle(event, env.HARNESS_HUB_DISABLE);
+      if (this.copies.counts(source, event)) outcome = await this.handle(event, env.HARNESS_HUB_DISABLE);
     }
     return reply(outcome);
   }
@@ -69,11 +68,11 @@ export class Hub {
     return this.memory.close();
   }
 
-  private handle(event: HubEvent, disable: string | undefined): Outcome {
+  private handle(event: HubEvent, disable: string | undefined): Outcome | Promise<Outcome> {
     this.callers.observe(event, disable);
     const project = projectOf(event.cwd);
     const { memory } = this.settings.inForce(event.cwd, project, disable);
-    return isOpenTo(memory, event.harness) ? this.memory.handle(event, project, memory) : {};
+    return this.memory.handle(event, project, memory);
   }
 
   private markSeen(harness: string): void {

@@ -40,6 +40,7 @@ export async function forgetProject(library: Library, { key }: Project): Promise
   await library.drainSpool();
   library.projects.open(key).forgotten.addAllSoFar();
   await library.projects.erase(key, { keepMarks: true });
+  library.answers.clear();
 }
 
 /** Takes records' text out of the places that quote it. */
@@ -56,6 +57,7 @@ export function scrubCopies(library: Library, files: ProjectFiles, records: read
   const logs = files.key === PERSONAL ? library.projects.everyRecallLog() : [files.recalls];
   for (const log of logs) log.scrub(ids);
   scrubSetAside(files.folder, records);
+  library.answers.clear();
 }
 
 function withTheirSessions({ store: { catalog } }: ProjectFiles, records: readonly MemoryRecord[]): MemoryRecord[] {

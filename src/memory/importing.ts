@@ -66,6 +66,7 @@ export async function reunite(library: Library, project: Project, from: string):
   }
   await library.projects.save(library.projects.open(project.key));
   await library.projects.erase(old.key, { keepMarks: false });
+  library.answers.clear();
   return total;
 }
 

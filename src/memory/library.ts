@@ -6,6 +6,7 @@ import type { HubPaths } from '../core/paths';
 import type { Project } from '../core/project';
 import type { MemoryRecord } from '../core/records';
 import { Branches } from './branches';
+import { AnswerFiles } from './browse/answerFiles';
 import type { Source } from './search/rank';
 import { spooledFiles, unspool } from './spool';
 import { folderOf, PERSONAL } from './store/projectFolders';
@@ -17,6 +18,7 @@ export const SLICE = 20;
 /** The way in to the records, for every part of memory: a project's, the personal notes, and what waits in the spool. */
 export class Library {
   readonly projects: Projects;
+  readonly answers: AnswerFiles;
   private readonly branches = new Branches();
   private readonly stuckInSpool = new Set<string>();
   private draining: Promise<void> | undefined;
@@ -26,6 +28,7 @@ export class Library {
     readonly log: Log,
   ) {
     this.projects = new Projects(paths, log);
+    this.answers = new AnswerFiles(paths);
   }
 
   /** False if the record is there already, or was forgotten. */

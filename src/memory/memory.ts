@@ -1,9 +1,11 @@
 import { HubClosing, messageOf } from '../core/errors';
 import type { HubEvent, Outcome } from '../core/events';
 import type { Log } from '../core/log';
-import type { HubPaths } from '../core/paths';
+import type { Machine } from '../core/machine';
+import { hubPaths } from '../core/paths';
 import type { Project } from '../core/project';
-import type { MemorySettings } from '../core/settings';
+import { isOpenTo, type MemorySettings } from '../core/settings';
+import { Browser } from './browse/browser';
 import { recordOf } from './capture';
 import { Library } from './library';
 import { Recall } from './recall/recall';
@@ -15,16 +17,21 @@ const CHECK_SIZE_EVERY_MS = 60_000;
 export class Memory {
   readonly library: Library;
   private readonly recall: Recall;
+  private readonly browser: Browser;
   private sizeCheckedAt = -Infinity;
   private sizeCheck: Promise<void> = Promise.resolve();
 
-  constructor(paths: HubPaths, log: Log) {
-    this.library = new Library(paths, log);
+  constructor(machine: Machine, log: Log) {
+    this.library = new Library(hubPaths(machine), log);
+    this.browser = new Browser(machine, this.library);
     this.recall = new Recall(this.library);
   }
 
   /** Throws when the event could not be stored. A failed recall only costs the recall. */
-  handle(event: HubEvent, project: Project, settings: MemorySettings): Outcome {
+  handle(event: HubEvent, project: Project, settings: MemorySettings): Outcome | Promise<Outcome> {
+    const isOpen = isOpenTo(settings, event.harness);
+    const browsed = this.browser.handle(event, project, isOpen);
+    if (browsed || !isOpen) return browsed ?? {};
     const record = settings.capture ? recordOf(event, project) : undefined;
     if (record) this.library.addOnce(project.key, record);
     try {
@@ -38,6 +45,7 @@ export class Memory {
   upkeep(maxMegabytes: number): void {
     void this.library.drainSpool(true);
     this.library.projects.upkeep();
+    this.library.answers.expire();
     if (performance.now() - this.sizeCheckedAt > CHECK_SIZE_EVERY_MS) void this.checkSize(maxMegabytes);
   }
 
@@ -48,6 +56,7 @@ export class Memory {
   }
 
   close(): Promise<void> {
+    this.library.answers.clear();
     return this.library.projects.close();
   }
 

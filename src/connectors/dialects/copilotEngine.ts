@@ -48,14 +48,14 @@ const TOOLS: ToolTable = {
   apply_patch: patch('patch'),
   grep: search('pattern', 'paths'),
   rg: search('pattern', 'paths'),
-  glob: search('pattern', 'paths'),
+  glob: search('pattern', 'paths', 'name'),
   web_fetch: web('url'),
   Bash: shell('command'),
   Read: read('path'),
   Write: write('path'),
   Edit: (input) => ('patch' in input ? patch('patch') : write('path'))(input),
   Grep: search('pattern', 'paths'),
-  Glob: search('pattern', 'paths'),
+  Glob: search('pattern', 'paths', 'name'),
   WebFetch: web('url'),
 };
 

@@ -76,7 +76,7 @@ const TOOLS: ToolTable = {
   edit: write('filePath'),
   apply_patch: patch('patchText'),
   grep: search('pattern', 'path'),
-  glob: search('pattern', 'path'),
+  glob: search('pattern', 'path', 'name'),
   webfetch: web('url'),
   websearch: web('query'),
 };

@@ -9,12 +9,17 @@ type ActionReader = (input: Payload) => ToolAction;
 /** An argument's name, or several where it differs between a harness's versions: the first that is there counts. */
 type Field = string | readonly string[];
 
-export function shell(field: Field): ActionReader {
-  return (input) => ({ kind: 'shell', command: textOf(argument(input, field)) });
+export function shell(field: string): ActionReader {
+  return (input) => ({ kind: 'shell', command: textOf(input[field]), field });
 }
 
 export function read(field: Field): ActionReader {
   return (input) => ({ kind: 'read', paths: pathsIn(argument(input, field)) });
+}
+
+/** A tool that can also read a file outside the project, so that its call can be pointed at one of ours. */
+function readAnywhere(field: string): ActionReader {
+  return (input) => ({ kind: 'read', paths: pathsIn(input[field]), field });
 }
 
 export function write(field: Field): ActionReader {
@@ -25,9 +30,10 @@ export function web(field: Field): ActionReader {
   return (input) => ({ kind: 'web', target: textOf(argument(input, field)) });
 }
 
-export function search(pattern: Field, path: Field): ActionReader {
+export function search(pattern: Field, path: Field, by: 'content' | 'name' = 'content'): ActionReader {
   return (input) => ({
     kind: 'search',
+    by,
     pattern: textOf(argument(input, pattern)),
     paths: pathsIn(argument(input, path)),
   });
@@ -50,13 +56,13 @@ export function mcpProxy(server: Field, tool: Field): ActionReader {
 export const CLAUDE_TOOLS: ToolTable = {
   Bash: shell('command'),
   PowerShell: shell('command'),
-  Read: read('file_path'),
+  Read: readAnywhere('file_path'),
   Write: write('file_path'),
   Edit: write('file_path'),
   MultiEdit: write('file_path'),
   NotebookEdit: write('notebook_path'),
   Grep: search('pattern', 'path'),
-  Glob: search('pattern', 'path'),
+  Glob: search('pattern', 'path', 'name'),
   WebFetch: web('url'),
   WebSearch: web('query'),
 };

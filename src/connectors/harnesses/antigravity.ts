@@ -30,7 +30,7 @@ export const antigravity: Harness = {
       write_to_file: write('TargetFile'),
       replace_file_content: write('TargetFile'),
       multi_replace_file_content: write('TargetFile'),
-      find_by_name: search('Pattern', 'SearchDirectory'),
+      find_by_name: search('Pattern', 'SearchDirectory', 'name'),
       grep_search: search('Query', 'SearchPath'),
       read_url_content: web('Url'),
       search_web: web('query'),

@@ -39,7 +39,7 @@ export const augment: Harness = {
       write: write(PATH),
       edit: write(PATH),
       grep: search('pattern', 'path'),
-      find: search('pattern', 'path'),
+      find: search('pattern', 'path', 'name'),
     },
     mcpName: /^(?<tool>.+)_(?<server>[^_]+)$/,
     adapt: (payload) => ({

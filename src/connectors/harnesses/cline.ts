@@ -82,6 +82,7 @@ const TOOLS: ToolTable = {
   read_files: (input) => ({ kind: 'read', paths: itemsIn(input, ITEM_FIELDS.read_files) }),
   search_codebase: (input) => ({
     kind: 'search',
+    by: 'content',
     pattern: itemsIn(input, ITEM_FIELDS.search_codebase).join(' '),
     paths: [],
   }),

@@ -39,7 +39,7 @@ export const gemini: Harness = {
       write_file: write('file_path'),
       replace: write('file_path'),
       grep_search: search('pattern', 'dir_path'),
-      glob: search('pattern', 'dir_path'),
+      glob: search('pattern', 'dir_path', 'name'),
       web_fetch: web(['url', 'prompt']),
       google_web_search: web('query'),
     },

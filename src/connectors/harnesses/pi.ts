@@ -70,7 +70,7 @@ const TOOLS: ToolTable = {
   write: write('path'),
   edit: write('path'),
   grep: search('pattern', 'path'),
-  find: search('pattern', 'path'),
+  find: search('pattern', 'path', 'name'),
 };
 
 function serversIn(path: string): ServerList[] {

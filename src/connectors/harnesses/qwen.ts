@@ -41,7 +41,7 @@ export const qwen: Harness = {
       edit: write('file_path'),
       notebook_edit: write('notebook_path'),
       grep_search: search('pattern', 'path'),
-      glob: search('pattern', 'path'),
+      glob: search('pattern', 'path', 'name'),
       web_fetch: web('url'),
       web_search: web('query'),
     },

@@ -28,7 +28,7 @@ export const trae: Harness = {
       Read: read(PATH),
       Write: write(PATH),
       Edit: write(PATH),
-      Glob: search('pattern', 'path'),
+      Glob: search('pattern', 'path', 'name'),
       Grep: search('pattern', 'path'),
       WebFetch: web('url'),
       WebSearch: web('query'),

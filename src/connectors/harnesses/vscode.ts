@@ -35,7 +35,7 @@ const LOCAL = claudeStyle({
       write('paths')({ paths: [replacements].flat().map((each) => objectOf(each).filePath) }),
     apply_patch: patch('input'),
     grep_search: search('query', 'includePattern'),
-    file_search: search('query', []),
+    file_search: search('query', [], 'name'),
     fetch_webpage: ({ urls }) => ({ kind: 'web', target: [urls].flat().map(textOf).join(' ') }),
   },
   // Nothing marks where a server's name ends. A second server of one name gets a number.

@@ -34,7 +34,7 @@ export const windsurf: Harness = {
       notebook_edit: write(PATH),
       apply_patch: patch(['patch', 'input']),
       grep: search('pattern', 'path'),
-      glob: search('pattern', 'path'),
+      glob: search('pattern', 'path', 'name'),
       webfetch: web('url'),
       mcp_call_tool: mcpProxy(['server_name', 'server'], ['tool_name', 'tool']),
     },
