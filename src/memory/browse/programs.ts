@@ -7,7 +7,7 @@ import { optionsOf } from './options';
 import { shown, type Tree } from './tree';
 
 /** What a program is given. */
-export interface Invocation {
+interface Invocation {
   readonly program: string;
   readonly args: readonly string[];
   /** The lines piped into it. */
