@@ -8,6 +8,7 @@ import { projectCommands } from './views/harnesses/projectCommands';
 import { hubCommands } from './views/hubCommands';
 import { instructionCommands } from './views/instructions/instructionCommands';
 import { provideMcpServer } from './views/mcpProvider';
+import { importCommands } from './views/memory/importCommands';
 import { createMemoryControls } from './views/memory/memoryControls';
 import { Announcer } from './views/notices/announcer';
 import { createServersView } from './views/servers/serversView';
@@ -28,6 +29,7 @@ export function activate(extension: vscode.ExtensionContext): void {
         ...projectCommands(context),
         ...sharingCommands(context),
         ...instructionCommands(context),
+        ...importCommands(context),
         ...hubCommands(context),
       }),
       createHarnessesView(context),

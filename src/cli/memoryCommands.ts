@@ -63,10 +63,16 @@ export function addMemoryCommands(program: Command): void {
     });
   program
     .command('import')
-    .description('add the records of a file that export wrote')
-    .argument('<file>', 'a record a line, or - for stdin')
+    .description('add the sessions that your harnesses already hold, or the records of a file that export wrote')
+    .argument('[file]', 'a record a line, or - for stdin')
+    .option('--all-projects', 'take the history of every project, without asking')
+    .option('--dry-run', 'only list the history that would be read')
     .option('--json', 'print the counts')
-    .action(async (file, options) => (await import('./commands/import')).importFile(file, options));
+    .action(async (file, options, command) => {
+      if (file === undefined) return (await import('./commands/importHistory')).importHistory(options);
+      if (options.allProjects || options.dryRun) command.error('error: --all-projects and --dry-run take no file');
+      await (await import('./commands/import')).importFile(file, options);
+    });
   program
     .command('export')
     .description('print all records, a line of JSON each')

@@ -17,7 +17,7 @@ import { HARNESSES } from './registry';
 import type { HarnessStatus, InstructionStatus, Plan, ProjectStatus, UserSkill } from './report';
 import { type CopyRequest, draftCopy } from './servers/copy';
 import { type Inventory, inventoryOf } from './servers/inventory';
-import { allSitesOf, sitesOf } from './site';
+import { allSitesOf, type Site, sitesOf } from './site';
 import { draftShareSkill, userSkills } from './skills/userSkills';
 import { statusOf, stepsLeftFor } from './status';
 
@@ -61,6 +61,11 @@ export class Connectors {
     const isThere = (harness: Harness): boolean =>
       sitesOf(draft, harness).some((site) => isPresent(draft, harness, site));
     return this.harnesses.filter((harness) => orConfigError(() => isThere(harness))).map(({ id }) => id);
+  }
+
+  /** Where a harness keeps its files. */
+  sites(id: string): Site[] {
+    return sitesOf(this.draft(), this.harness(id));
   }
 
   /** By harness id: what the user must still do before it runs our hooks. */

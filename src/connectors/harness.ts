@@ -1,6 +1,7 @@
 import type { Environment } from '../core/machine';
 import type { Dialect, Payload } from './dialect';
 import type { DataPath } from './formats/format';
+import type { HistoryFormat } from './histories/index';
 import type { Part } from './parts';
 import type { ServerList } from './servers';
 import type { Host, Site } from './site';
@@ -29,6 +30,8 @@ export interface Harness {
   /** What the user must still do after connecting, until a hook has been seen to fire. */
   readonly userStep?: string;
   readonly mcpCaller: McpCallerRules;
+  /** The format of its own transcripts, where `import` can read them. */
+  readonly history?: HistoryFormat;
   readonly wiring: Wiring;
   /** Left out for a harness that always reads AGENTS.md itself. */
   readonly instructions?: InstructionRules;

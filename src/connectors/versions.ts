@@ -3,7 +3,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import { readOwnJson, writePrivateFile } from '../core/privateFiles';
-import { inParallel, runProgram } from '../core/programs';
+import { inParallel, type Ran, runProgram } from '../core/programs';
 import { isInside, realPath } from '../core/project';
 import { findHarness } from './registry';
 
@@ -16,6 +16,8 @@ interface Answer {
   readonly version?: string;
   readonly expires: number;
 }
+
+type Limits = { readonly seconds: number; readonly mostOutput?: number };
 
 const PATIENCE_SECONDS = 8;
 /** A version manager's shim stays the same when the program behind it is upgraded. */
@@ -48,6 +50,19 @@ export async function versionsOf(machine: Machine, ids: readonly string[]): Prom
   return Object.fromEntries(versions.flat());
 }
 
+/** Runs a harness's own program. Undefined when that is not on PATH. */
+export async function runHarness(
+  machine: Machine,
+  id: string,
+  args: string[],
+  limits: Limits,
+): Promise<Ran | undefined> {
+  const folders = searchPath(machine);
+  const name = findHarness(id)?.program;
+  const program = name && findProgram(machine, folders, name);
+  return program ? run(machine, folders, program, args, limits) : undefined;
+}
+
 /** A project must not get a program of its own run, whether through `.` or through its `node_modules/.bin`. */
 export function searchPath({ env, home }: Machine, project: string): string[] {
   const here = realPath(project);
@@ -70,13 +85,25 @@ export function findProgram({ platform }: Machine, folders: readonly string[], n
 }
 
 async function ask(machine: Machine, folders: readonly string[], program: string): Promise<string | undefined> {
+  const { stdout, stderr, failure } = await run(machine, folders, program, ['--version'], {
+    seconds: PATIENCE_SECONDS,
+  });
+  return failure ? undefined : (VERSION.exec(stdout) ?? VERSION.exec(stderr))?.[0];
+}
+
+function run(
+  machine: Machine,
+  folders: readonly string[],
+  program: string,
+  args: string[],
+  limits: Limits,
+): Promise<Ran> {
   const env = { ...machine.env, PATH: folders.join(delimiter) };
   // Away from any project, whose config or plugins the program might load.
-  const options = { env, cwd: dirname(program), seconds: PATIENCE_SECONDS };
-  const { stdout, stderr, failure } = /\.(?:cmd|bat)$/.test(program)
-    ? await runProgram(machine.env.ComSpec ?? 'cmd', ['/d', '/c', 'call', program, '--version'], options)
-    : await runProgram(program, ['--version'], options);
-  return failure ? undefined : (VERSION.exec(stdout) ?? VERSION.exec(stderr))?.[0];
+  const options = { ...limits, env, cwd: dirname(program) };
+  return /\.(?:cmd|bat)$/.test(program)
+    ? runProgram(machine.env.ComSpec ?? 'cmd', ['/d', '/c', 'call', program, ...args], options)
+    : runProgram(program, args, options);
 }
 
 /** A folder on PATH may be closed to us, and a cache that cannot be used only costs time. */

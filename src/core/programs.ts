@@ -14,13 +14,15 @@ interface RunOptions {
   readonly cwd?: string;
   readonly input?: string;
   readonly seconds: number;
+  /** In characters, for each of stdout and stderr. */
+  readonly mostOutput?: number;
 }
 
 const MOST_OUTPUT = 1 << 20;
 
 /** Runs a program to its end or its deadline, when it is ended with all that it started. Never rejects. */
 export function runProgram(command: string, args: readonly string[], options: RunOptions): Promise<Ran> {
-  const { env, cwd, input = '', seconds } = options;
+  const { env, cwd, input = '', seconds, mostOutput = MOST_OUTPUT } = options;
   const hasGroup = process.platform !== 'win32';
   const output = { stdout: '', stderr: '' };
   return new Promise<Ran>((done) => {
@@ -38,7 +40,7 @@ export function runProgram(command: string, args: readonly string[], options: Ru
     }, seconds * 1000);
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text: string) => {
-        if (output[name].length < MOST_OUTPUT) output[name] += text;
+        if (output[name].length < mostOutput) output[name] += text;
       });
     }
     // A program may end without reading its input.

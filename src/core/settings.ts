@@ -42,3 +42,7 @@ export const DEFAULT_SETTINGS: Settings = {
 export function isOpenTo({ enabled, harnesses }: MemorySettings, harness: string): boolean {
   return enabled && (harnesses?.includes(harness) ?? true);
 }
+
+export function isCapturedFrom(memory: MemorySettings, harness: string): boolean {
+  return memory.capture && isOpenTo(memory, harness);
+}

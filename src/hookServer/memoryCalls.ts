@@ -1,5 +1,5 @@
 import { projectOf } from '../core/project';
-import { isOpenTo } from '../core/settings';
+import { isCapturedFrom, isOpenTo } from '../core/settings';
 import type { SettingsFile } from '../core/settingsFile';
 import { forget, forgetProject } from '../memory/forgetting';
 import { importLines, reunite } from '../memory/importing';
@@ -51,7 +51,7 @@ export function memoryCalls(library: Library, settings: SettingsFile, callers: C
     import: ({ caller, lines, historyOf, more }) => {
       const project = projectFor(caller);
       const { memory } = settings.inForce(callers.originOf(caller).folder, project);
-      const isWanted = historyOf === undefined || (memory.capture && isOpenTo(memory, historyOf));
+      const isWanted = historyOf === undefined || isCapturedFrom(memory, historyOf);
       if (!isWanted) throw new Error(`The settings keep ${historyOf} from being captured in ${project.root}.`);
       return importLines(library, project, lines, more);
     },

@@ -5,6 +5,7 @@ import { findHarness } from '../../src/connectors/registry';
 import { SKILL } from '../../src/connectors/skills/memorySkill';
 import { expectClaimsToHold } from './claims';
 import { drivers } from './harnesses';
+import { expectHistoryToImport } from './history';
 import { isChosen, RECALL_TAG, useRig } from './rig';
 
 const PROMPT = 'Count the crates.';
@@ -59,6 +60,13 @@ describe.for(chosen)('$id', (driver) => {
     }
     const lastEvent = dialect ? expect.any(String) : null;
     expect.soft(await rig.statusOf(driver)).toMatchObject({ state: 'connected', drift: [], lastEvent });
+
+    await expectHistoryToImport(rig, driver, {
+      prompt: PROMPT,
+      tool: /printf crates=.*crates=42/s,
+      answer: ANSWER,
+      recalled: OLD_NOTE,
+    });
 
     await rig.hub('uninstall');
     const after = await rig.converse(driver, 'Where are crates counted?', [

@@ -1,19 +1,17 @@
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { type Line, linesOf } from '../../core/lines';
 import { oneLine, plural } from '../../core/text';
 import { thisCaller, thisHub } from '../thisHub';
 
-interface NumberedLine {
-  readonly number: number;
-  readonly text: string;
-}
+type NumberedLine = Required<Line>;
 
 const BATCH = { lines: 1000, characters: 1 << 20 };
 const REASONS_SHOWN = 10;
 
 export async function importFile(file: string, { json }: { json?: boolean }): Promise<void> {
   const total = { added: 0, duplicates: 0, rejected: 0 };
-  const reject = ({ number }: NumberedLine, reason: string): void => {
+  const reject = ({ number }: Line, reason: string): void => {
     if (total.rejected++ < REASONS_SHOWN) console.error(oneLine(`${file}, line ${number}: ${reason}`));
   };
 
@@ -30,17 +28,15 @@ export async function importFile(file: string, { json }: { json?: boolean }): Pr
 }
 
 async function* batchesOf(
-  input: NodeJS.ReadableStream,
-  reject: (line: NumberedLine, reason: string) => void,
+  input: Readable,
+  reject: (line: Line, reason: string) => void,
 ): AsyncGenerator<{ batch: NumberedLine[]; more: boolean }> {
   let batch: NumberedLine[] = [];
-  let [number, characters] = [0, 0];
-  for await (const written of createInterface({ input, crlfDelay: Infinity })) {
-    // Trimming also takes off a byte order mark.
-    const line = { number: ++number, text: written.trim() };
-    if (line.text.length > BATCH.characters) reject(line, `longer than ${BATCH.characters} characters`);
-    else if (line.text) batch.push(line);
-    characters += line.text.length;
+  let characters = 0;
+  for await (const { number, text } of linesOf(input, BATCH.characters)) {
+    if (text === undefined) reject({ number }, `longer than ${BATCH.characters} characters`);
+    else batch.push({ number, text });
+    characters += text?.length ?? 0;
     if (batch.length < BATCH.lines && characters < BATCH.characters) continue;
     yield { batch, more: true };
     [batch, characters] = [[], 0];

@@ -40,6 +40,7 @@ export const claudeCode: Harness = {
     serverRunsInProject: true,
     fromMeta: (meta) => ({ callId: textOf(meta['claudecode/toolUseId']) }),
   },
+  history: 'claude-code',
   wiring: {
     movedBy: ['CLAUDE_CONFIG_DIR'],
     root: (host) => host.moved.CLAUDE_CONFIG_DIR ?? host.inHome('.claude'),

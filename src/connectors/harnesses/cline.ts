@@ -45,6 +45,7 @@ export const cline: Harness = {
   userStep: 'Start a new session of the Cline CLI.',
   // The daemon starts every server in the folder of its first session.
   mcpCaller: { serverRunsInProject: false },
+  history: 'cline',
   wiring: {
     movedBy: ['CLINE_DIR', 'CLINE_DATA_DIR', 'CLINE_MCP_SETTINGS_PATH'],
     root: (host) => host.moved.CLINE_DIR ?? host.inHome('.cline'),

@@ -43,6 +43,7 @@ export const codebuddy: Harness = {
     serverRunsInProject: true,
     fromMeta: (meta) => ({ session: textOf(meta['workbuddy.ai/conversationId']) }),
   },
+  history: 'codebuddy',
   wiring: {
     movedBy: ['CODEBUDDY_CONFIG_DIR'],
     root: (host) => host.moved.CODEBUDDY_CONFIG_DIR ?? host.inHome('.codebuddy'),

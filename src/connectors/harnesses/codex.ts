@@ -50,6 +50,7 @@ export const codex: Harness = {
       };
     },
   },
+  history: 'codex',
   wiring: {
     movedBy: ['CODEX_HOME'],
     root: (host) => host.moved.CODEX_HOME ?? host.inHome('.codex'),

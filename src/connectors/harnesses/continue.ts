@@ -10,6 +10,7 @@ export const continueDev: Harness = {
   program: 'cn',
   limits: ['Until it has a config.yaml, only its editor extension may get the tools.'],
   mcpCaller: { serverRunsInProject: true },
+  history: 'continue',
   wiring: {
     movedBy: ['CONTINUE_GLOBAL_DIR'],
     root: (host) => host.moved.CONTINUE_GLOBAL_DIR ?? host.inHome('.continue'),

@@ -31,6 +31,7 @@ export const copilot: Harness = {
   ],
   // VS Code starts the same server entry, and not always in the project.
   mcpCaller: { serverRunsInProject: false },
+  history: 'copilot',
   wiring: {
     movedBy: ['COPILOT_HOME'],
     root,

@@ -67,6 +67,7 @@ export const gemini: Harness = {
     'Text injected after a failed tool is lost.',
   ],
   mcpCaller: { serverRunsInProject: true },
+  history: 'gemini',
   wiring: {
     movedBy: ['GEMINI_CLI_HOME'],
     root: (host) => inItsHome(host, '.gemini'),

@@ -21,6 +21,7 @@ export const kilo: Harness = {
   ],
   userStep: 'Restart Kilo if it is running.',
   mcpCaller: { serverRunsInProject: true },
+  history: 'opencode',
   wiring: {
     movedBy: ['XDG_CONFIG_HOME'],
     root: (host) => pathsOf(host).join(host.moved.XDG_CONFIG_HOME ?? host.inHome('.config'), 'kilo'),

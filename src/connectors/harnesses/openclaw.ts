@@ -51,6 +51,7 @@ export const openclaw: Harness = {
   ],
   userStep: 'Restart the Gateway if it is running: openclaw gateway restart.',
   mcpCaller: { serverRunsInProject: false },
+  history: 'openclaw',
   wiring: {
     movedBy: ['OPENCLAW_STATE_DIR', 'OPENCLAW_HOME', 'OPENCLAW_CONFIG_PATH'],
     root: (host) =>

@@ -18,6 +18,7 @@ export const opencode: Harness = {
   ],
   userStep: 'Restart OpenCode if it is running.',
   mcpCaller: { serverRunsInProject: true },
+  history: 'opencode',
   wiring: {
     movedBy: ['XDG_CONFIG_HOME'],
     root: (host) => pathsOf(host).join(host.moved.XDG_CONFIG_HOME ?? host.inHome('.config'), 'opencode'),

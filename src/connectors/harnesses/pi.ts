@@ -45,6 +45,7 @@ export const pi: Harness = {
   limits: ["The hub's tools need pi's built-in MCP, which an extension such as pi-mcp-adapter replaces."],
   userStep: 'Run /reload in a pi that is already running.',
   mcpCaller: { serverRunsInProject: true },
+  history: 'pi',
   wiring: {
     movedBy: ['PI_CODING_AGENT_DIR'],
     root: (host) => host.moved.PI_CODING_AGENT_DIR ?? host.inHome('.pi', 'agent'),

@@ -52,6 +52,7 @@ export const qwen: Harness = {
   }),
   limits: ['A tool call reaches the hub only after you have answered its permission dialog.'],
   mcpCaller: { serverRunsInProject: true },
+  history: 'qwen',
   wiring: {
     movedBy: ['QWEN_HOME'],
     root: (host) => host.moved.QWEN_HOME ?? host.inHome('.qwen'),

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { HarnessStatus, Plan } from '../../connectors/report';
 import type { Context } from '../context';
+import { offerImport } from '../memory/importCommands';
 import type { Commands } from '../ui/commands';
 import { literal } from '../ui/literal';
 import { inform, showFailure, withProgress } from '../ui/messages';
@@ -74,6 +75,7 @@ async function connect(context: Context, chosen: Harnesses): Promise<void> {
   const message = [`Connected ${namesOf(connected)}, from the next session on.`, ...steps].join(' ');
   // Without a button, a notification is cut to one line, which would hide the steps.
   void vscode.window.showInformationMessage(literal(message), 'OK');
+  void offerImport(context);
 }
 
 async function update(context: Context, chosen: Harnesses): Promise<void> {
