@@ -18,7 +18,11 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...common,
-    entryPoints: { extension: 'src/extension.ts', wiringThread: 'src/views/wiring/wiringThread.ts', importThread: 'src/views/memory/importThread.ts' },
+    entryPoints: {
+      extension: 'src/extension.ts',
+      wiringThread: 'src/views/wiring/wiringThread.ts',
+      importThread: 'src/views/memory/importThread.ts',
+    },
     outdir: 'dist',
     format: 'cjs',
     outExtension: { '.js': '.cjs' },

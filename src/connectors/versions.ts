@@ -57,7 +57,7 @@ export async function runHarness(
   args: string[],
   limits: Limits,
 ): Promise<Ran | undefined> {
-  const folders = searchPath(machine);
+  const folders = searchPath(machine, process.cwd());
   const name = findHarness(id)?.program;
   const program = name && findProgram(machine, folders, name);
   return program ? run(machine, folders, program, args, limits) : undefined;

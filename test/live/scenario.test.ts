@@ -5,7 +5,7 @@ import { findHarness } from '../../src/connectors/registry';
 import { SKILL } from '../../src/connectors/skills/memorySkill';
 import { expectClaimsToHold } from './claims';
 import { drivers } from './harnesses';
-import { expectHistoryToImport } from './history';
+import { expectHistoryToImport, expectOnePromptInHistory } from './history';
 import { isChosen, RECALL_TAG, useRig } from './rig';
 
 const PROMPT = 'Count the crates.';
@@ -85,5 +85,6 @@ describe.for(chosen)('$id', (driver) => {
     const rig = await useRig([driver]);
     await rig.connect();
     await expectClaimsToHold(rig, driver, dialect);
+    await expectOnePromptInHistory(rig, driver);
   });
 });

@@ -7,7 +7,13 @@ import { writePrivateFile } from '../../core/privateFiles';
 import { projectOf } from '../../core/project';
 import { plural } from '../../core/text';
 import type { HistoryReport, PastProject } from '../../hookServer/historyImport';
-import { describeGaps, describeProgress, describeProject, describeResult, sessionsIn } from '../../hookServer/historyWords';
+import {
+  describeGaps,
+  describeProgress,
+  describeProject,
+  describeResult,
+  sessionsIn,
+} from '../../hookServer/historyWords';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { trustedRoots } from '../ui/folders';
@@ -56,7 +62,10 @@ async function pick(projects: readonly PastProject[]): Promise<PastProject[]> {
     project,
   }));
   const options = { canPickMany: true, ignoreFocusOut: true, placeHolder: 'Choose the projects to import' } as const;
-  const picked = await vscode.window.showQuickPick(items.sort((a, b) => Number(b.picked) - Number(a.picked)), options);
+  const picked = await vscode.window.showQuickPick(
+    items.sort((a, b) => Number(b.picked) - Number(a.picked)),
+    options,
+  );
   return picked?.map(({ project }) => project) ?? [];
 }
 
@@ -78,7 +87,8 @@ async function showReport({ documents }: Context, report: HistoryReport): Promis
   const result = report.sessions > 0 || report.cancelled ? describeResult(report) : 'No history was found.';
   const gaps = describeGaps(report);
   if (gaps.length === 0) return inform(result);
-  if (!(await vscode.window.showWarningMessage(`${result} Some was skipped or could not be read.`, 'Show Details'))) return;
+  if (!(await vscode.window.showWarningMessage(`${result} Some was skipped or could not be read.`, 'Show Details')))
+    return;
   await vscode.window.showTextDocument(documents.add('import.txt', `${gaps.join('\n')}\n`));
 }
 
@@ -93,7 +103,11 @@ async function inThread<T>({ runtimeFolder }: Context, work: (thread: Worker) =>
 }
 
 /** Rejects when the thread fails. */
-async function ask(thread: Worker, request: ImportRequest, onProgress?: (report: HistoryReport) => void): Promise<ImportReply> {
+async function ask(
+  thread: Worker,
+  request: ImportRequest,
+  onProgress?: (report: HistoryReport) => void,
+): Promise<ImportReply> {
   thread.postMessage(request);
   for await (const [reply] of on(thread, 'message', { close: ['exit'] }) as AsyncIterable<[ImportReply]>) {
     if (reply.done) return reply;

@@ -3,7 +3,8 @@ import { thisMachine } from '../../core/machine';
 import { HubClient } from '../../hookServer/client';
 import { HistoryImport, type HistoryReport, type PastProject } from '../../hookServer/historyImport';
 
-export type ImportRequest = { readonly kind: 'find' } | { readonly kind: 'run'; readonly keys: string[] } | { readonly kind: 'cancel' };
+export type ImportRequest =
+  { readonly kind: 'find' } | { readonly kind: 'run'; readonly keys: string[] } | { readonly kind: 'cancel' };
 
 /** Each request but a cancel is answered by one reply that is `done`. */
 export interface ImportReply {

@@ -1,0 +1,52 @@
+// A user whose harness already holds sessions.
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { claudeSession, outline, says } from '../history/transcripts';
+import { Sandbox } from '../support/sandbox';
+import { startEditor } from './editors';
+import { Workbench } from './workbench';
+
+const sandbox = new Sandbox();
+const other = sandbox.folder('other');
+let editor: Awaited<ReturnType<typeof startEditor>>;
+let window: Workbench;
+
+beforeAll(async () => {
+  claudeSession(sandbox, 'a', ['Count the crates', says('There are 42.')]);
+  claudeSession(sandbox, 'b', ['Weigh the boxes'], { cwd: other });
+  editor = await startEditor(sandbox);
+  window = await Workbench.open(editor, sandbox.project);
+});
+
+afterEach(async ({ task }) => {
+  if (task.result?.state === 'fail') await window?.screenshot('failed-history');
+});
+
+afterAll(async () => {
+  await editor?.stop();
+  await sandbox.dispose();
+});
+
+async function importOnly(folder) {
+  await window.picks.first().waitFor();
+  for (const row of await window.picks.all()) {
+    const isChecked = (await row.getAttribute('aria-checked')) === 'true';
+    if (isChecked !== (await row.textContent()).includes(folder)) await row.click();
+  }
+  await window.press(window.page.locator('.quick-input-widget'), 'OK');
+}
+
+test('history is offered after the first connect, and Import History takes more of it later', async () => {
+  await window.run('Harness Hub: Connect All Detected');
+  await window.press(window.dialog, 'Connect');
+  await window.press(window.toasts('2 earlier sessions in 2 projects'), 'Choose Projects');
+  await importOnly(sandbox.project);
+  await window.toasts('Added 2 records from 1 session').waitFor();
+  expect((await sandbox.records()).map(outline)).toEqual(['prompt: Count the crates', 'answer: There are 42.']);
+  expect(await sandbox.records(other)).toEqual([]);
+
+  await window.run('Harness Hub: Import History');
+  await window.picks.filter({ hasText: other }).waitFor();
+  await importOnly(other);
+  await window.toasts('Added 1 record from 1 session').waitFor();
+  expect((await sandbox.records(other)).map(outline)).toEqual(['prompt: Weigh the boxes']);
+});

@@ -1,0 +1,125 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { linesOf } from '../../src/core/lines';
+import { runtimeFolder } from '../support/sandbox';
+import { useSandbox } from '../support/useSandbox';
+import { claudeSession, jsonLines, outline, runs, says } from './transcripts';
+
+test('with no terminal it takes this project and its worktrees, and others only when told to', async () => {
+  const sandbox = useSandbox();
+  const [worktree, other] = [join(sandbox.root, 'worktree'), sandbox.folder('other')];
+  sandbox.git(['init']);
+  sandbox.git(['commit', '--allow-empty', '-m', 'First']);
+  sandbox.git(['worktree', 'add', worktree]);
+  claudeSession(sandbox, 'a', ['here']);
+  claudeSession(sandbox, 'b', ['beside'], { cwd: worktree });
+  claudeSession(sandbox, 'c', ['elsewhere'], { cwd: other });
+
+  expect((await sandbox.json(['import', '--all-projects', '--dry-run'])).projects).toMatchObject([
+    { folder: sandbox.project, sessions: 2, harnesses: ['claude-code'] },
+    { folder: other, sessions: 1 },
+  ]);
+  expect(existsSync(sandbox.paths.root)).toBe(false);
+  expect(await sandbox.json(['import'])).toMatchObject({ sessions: 2, added: 2 });
+  expect(await sandbox.records(other)).toEqual([]);
+  expect(await sandbox.json(['import', '--all-projects'])).toMatchObject({ added: 1, duplicates: 2 });
+});
+
+test('a repeat within a session is kept, a copied transcript is not, and a session that went on adds the rest', async () => {
+  const sandbox = useSandbox();
+  const steps = ['go', ...runs('make'), ...runs('make'), says('Done.')];
+  claudeSession(sandbox, 's', steps);
+  claudeSession(sandbox, 's', steps, { file: 'copy.jsonl' });
+  expect(await sandbox.json(['import'])).toMatchObject({ added: 4 });
+
+  claudeSession(sandbox, 's', [...steps, 'go']);
+  expect(await sandbox.json(['import'])).toMatchObject({ added: 1 });
+});
+
+test('secrets and private text are not stored, and what was forgotten does not come back', async () => {
+  const sandbox = useSandbox();
+  const key = `ghp_${'a1B2'.repeat(9)}`;
+  claudeSession(sandbox, 's', [`use ${key} <private>my diagnosis</private>`, 'regretted words']);
+  await sandbox.json(['import']);
+  await sandbox.json(['forget', (await sandbox.records())[1].id]);
+
+  expect(await sandbox.json(['import'])).toMatchObject({ added: 0, duplicates: 2 });
+  expect([key, 'my diagnosis', 'regretted words'].flatMap((text) => sandbox.hubFilesHolding(text))).toEqual([]);
+});
+
+test('a bad line or file is named, and the rest goes in', async () => {
+  const sandbox = useSandbox();
+  const file = claudeSession(sandbox, 's', ['before']);
+  appendFileSync(file, `{"cut\n${jsonLines([{ type: 'user', message: { content: 'after' }, timestamp: 'never' }])}`);
+  const garbled = sandbox.write('.continue/sessions/x.json', '{');
+
+  const { code, stderr } = await sandbox.cli(['import']);
+
+  expect(code).toBe(1);
+  expect(stderr).toContain(`${file}, line 2: not a JSON object`);
+  expect(stderr).toContain(`${garbled}: not valid JSON`);
+  expect((await sandbox.records()).map(outline)).toEqual(['prompt: before', 'prompt: after']);
+});
+
+test('a harness that the settings keep out, or whose database cannot be read, is reported as skipped', async () => {
+  const sandbox = useSandbox();
+  claudeSession(sandbox, 's', ['not for Codex']);
+  sandbox.write('.local/share/opencode/opencode.db', 'no database');
+  sandbox.write(sandbox.paths.settings, JSON.stringify({ memory: { harnesses: ['codex'] } }));
+
+  expect(await sandbox.json(['import'])).toMatchObject({
+    added: 0,
+    skipped: [
+      { harness: 'opencode', reason: expect.stringMatching(/SQLite|not a database/) },
+      { harness: 'claude-code', reason: expect.stringContaining('The settings keep it') },
+    ],
+  });
+});
+
+test.skipIf(process.platform === 'win32')('after Ctrl+C, running it again goes on without doubling', async () => {
+  const sandbox = useSandbox();
+  const total = 20_000;
+  claudeSession(
+    sandbox,
+    's',
+    Array.from({ length: total }, (_, index) => `step ${index % 5000}`),
+  );
+  const child = spawn(process.execPath, [join(runtimeFolder, 'cli.mjs'), 'import'], {
+    cwd: sandbox.project,
+    env: sandbox.env,
+  });
+  const ended = once(child, 'exit');
+  await expect.poll(() => existsSync(sandbox.paths.run), { interval: 5, timeout: 30_000 }).toBe(true);
+  child.kill('SIGINT');
+  expect((await ended)[0]).toBe(130);
+
+  const { added, duplicates } = await sandbox.json(['import']);
+
+  expect(Math.min(added, duplicates)).toBeGreaterThan(0);
+  expect(await sandbox.records()).toHaveLength(total);
+});
+
+test('lines keep their text and numbers however the bytes arrive, and one over the limit is only counted', async () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'é', '漢', '😀'), maxLength: 12 });
+  const property = fc.asyncProperty(
+    fc.array(text),
+    fc.constantFrom('\n', '\r\n', '\r'),
+    fc.integer({ min: 1, max: 9 }),
+    async (texts, ending, size) => {
+      const bytes = Buffer.from(texts.join(ending));
+      const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+        bytes.subarray(at * size, (at + 1) * size),
+      );
+      const read = [];
+      for await (const line of linesOf(Readable.from(chunks, { objectMode: false }), 10)) read.push(line);
+      const lines = texts.map((each, index) => ({ number: index + 1, text: each.length > 10 ? undefined : each }));
+      expect(read).toEqual(lines.filter((line) => line.text !== ''));
+    },
+  );
+  await fc.assert(property);
+});
