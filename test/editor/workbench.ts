@@ -48,6 +48,16 @@ export class Workbench {
     return texts.map((text) => text.trim());
   }
 
+  /** Only the rows in sight exist in the page. */
+  async scrollTo(rowText) {
+    const attempt = async () => {
+      await this.page.locator('.sidebar .monaco-list:visible').hover();
+      for (let notch = 0; notch < 10; notch++) await this.page.mouse.wheel(0, 500);
+      await this.row(rowText).waitFor({ timeout: 200 });
+    };
+    await vi.waitFor(attempt, { timeout: 40_000 });
+  }
+
   /** Opens a view of the side bar, or closes it. */
   async toggleView(name) {
     await this.page.locator('.sidebar .pane-header').getByText(name, { exact: true }).click();
@@ -60,6 +70,19 @@ export class Workbench {
       await this.row(rowText).getByRole('button', { name: action }).click({ timeout: 3000 });
     };
     await vi.waitFor(attempt, { timeout: 40_000 });
+  }
+
+  /** Chooses from the context menu of something. A menu ignores clicks just after it opens, so this uses the keyboard. */
+  async chooseFromMenu(target, label, position?) {
+    await target.click({ button: 'right', position });
+    await this.page.getByRole('menuitem', { name: label }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** A button in the title of the open quick pick, or of the active editor. */
+  async pressTitleButton(name) {
+    const titles = this.page.locator('.quick-input-titlebar, .editor-actions');
+    await titles.getByRole('button', { name }).last().click();
   }
 
   async press(container, button) {

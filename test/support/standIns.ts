@@ -10,7 +10,8 @@ export function standIn(sandbox, name, script, folder = sandbox.folder('stand-in
   const counting = `require('node:fs').appendFileSync(${JSON.stringify(starts)}, '.');`;
   const source = sandbox.write(join(folder, `${name}.cjs`), `${counting}\n${script}`);
   const line = `"${process.execPath}" "${source}"`;
-  const [file, text] = process.platform === 'win32' ? [`${name}.cmd`, `@${line}`] : [name, `#!/bin/sh\nexec ${line}`];
+  const [file, text] =
+    process.platform === 'win32' ? [`${name}.cmd`, `@${line} %*`] : [name, `#!/bin/sh\nexec ${line} "$@"`];
   chmodSync(sandbox.write(join(folder, file), `${text}\n`), 0o755);
   sandbox.env.PATH = [folder, sandbox.env.PATH].join(delimiter);
   return () => (existsSync(starts) ? sandbox.read(starts).length : 0);

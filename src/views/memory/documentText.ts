@@ -24,7 +24,8 @@ export function sessionText(
     Changed: summary.filesChanged.join(', '),
     Fixed: summary.fixed.join('; '),
     Session: facts(author, localTime(summary.time), plural(summary.records, 'record')),
-    Where: facts(summary.cwd && withTilde(summary.cwd), summary.branch),
+    Folder: summary.cwd && withTilde(summary.cwd),
+    Branch: summary.branch,
     Injected: sizeOf(recalled),
   });
   const gap = `${plural(end.skipped, 'record')} left out. \`harness-hub show ${summary.id} --turns\` prints them all.`;

@@ -25,12 +25,16 @@ export const KIND_ICONS: Record<RecordKind, vscode.ThemeIcon> = {
 
 /**
  * The address of an item's document, which is also how rows and menus name it to a command. It holds no stored text,
- * since the editor keeps addresses in its history. The menus in package.json go by the name's first word, and the
- * ending makes it plain text, in which nothing is rendered or fetched.
+ * since the editor keeps addresses in its history. In package.json, the menus go by the name's first word, and the
+ * folder selects a language that is plain text with wrapped lines and no links.
  */
 export function uriOf({ folder, projectKey, kind, id }: Item, scheme = READ_SCHEME): vscode.Uri {
-  const name = `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${id.replace(/\W/g, '').slice(0, 8)}.txt`;
-  return vscode.Uri.from({ scheme, path: `/${name}`, query: JSON.stringify({ folder, projectKey, kind, id }) });
+  const name = `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${id.replace(/\W/g, '').slice(0, 8)}`;
+  return vscode.Uri.from({
+    scheme,
+    path: `/Harness Hub Memory/${name}`,
+    query: JSON.stringify({ folder, projectKey, kind, id }),
+  });
 }
 
 export function itemAt(uri: vscode.Uri): Item {

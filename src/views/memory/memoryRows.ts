@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { MemoryRecord, SessionHeading } from '../../core/records';
-import { age, clip, plural } from '../../core/text';
+import { age, clip, oneLine, plural } from '../../core/text';
 import { Row } from '../ui/rows';
 import type { Restriction } from './captureState';
 import { uriOf } from './items';
@@ -37,7 +37,7 @@ export function noteRow(root: string, note: MemoryRecord, memory: MemoryLink): R
   const description = facts(personal && 'personal', age(time));
   return new Row({
     id: `note ${root} ${personal} ${id}`,
-    label: clip(text, LONGEST_LABEL),
+    label: clip(oneLine(text), LONGEST_LABEL),
     description,
     tooltip: [...clip(text, LONGEST_TOOLTIP).split('\n'), '', facts(`By ${memory.nameOf(harness)}`, description)],
     icon: new vscode.ThemeIcon(pinned ? 'pinned' : personal ? 'person' : 'note'),
@@ -81,6 +81,17 @@ export function reuniteRow(root: string): Row {
     icon: new vscode.ThemeIcon('question'),
     subjects: [root],
     runs: 'reunite',
+  });
+}
+
+export function importRow(root: string): Row {
+  const icon = new vscode.ThemeIcon('desktop-download');
+  return new Row({
+    label: 'No session yet',
+    description: 'import history',
+    icon,
+    subjects: [root],
+    runs: 'importHistory',
   });
 }
 

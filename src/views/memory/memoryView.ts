@@ -7,7 +7,7 @@ import { failureRow, Row, Tree } from '../ui/rows';
 import { failureOf } from '../wiring/failure';
 import { restrictionsOf } from './captureState';
 import type { MemoryLink } from './memoryLink';
-import { listRow, noteRow, restrictionRow, reuniteRow, sessionRow } from './memoryRows';
+import { importRow, listRow, noteRow, restrictionRow, reuniteRow, sessionRow } from './memoryRows';
 import { oneAtATime } from './oneAtATime';
 import { movedProjects } from './reunite';
 
@@ -74,7 +74,7 @@ export class MemoryView {
     const mayHaveMoved = hasNoneOfItsOwn && (await movedProjects(memory, root)).length > 0;
     const restrictions = restrictionsOf(this.context.monitor.survey?.memory).filter((each) => each.root === root);
     const noteRows = notes.slice(0, this.lengthOf(notesId)).map((note) => noteRow(root, note, memory));
-    const sessionRows = sessions.map((session) => sessionRow(root, session, memory));
+    const sessionRows = total > 0 ? sessions.map((session) => sessionRow(root, session, memory)) : [importRow(root)];
     const rows = [
       ...restrictions.map((restriction) => restrictionRow(root, restriction, memory)),
       ...(mayHaveMoved ? [reuniteRow(root)] : []),
