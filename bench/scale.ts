@@ -47,6 +47,8 @@ class Scale {
   private readonly caller;
   private readonly source = records(1);
   private readonly long = queries(60, 20);
+  /** A prompt on which memory has something to say. */
+  private readonly known = records(1).next().value.text;
   private size = 0;
   private sessions = 0;
 
@@ -75,7 +77,7 @@ class Scale {
     const [node, ...starts] = [(await race({ node: bareNodeIn(this.sandbox) }, 10)).node];
     for (let round = 0; round < 3; round++) {
       await this.hub.stop({ handOver: true });
-      starts.push(await elapsedMs(() => this.recallFrom(this.promptHook(this.long[round]))));
+      starts.push(await elapsedMs(() => this.recallFrom(this.promptHook(this.known))));
     }
     reportInStarts("a cold hub's first prompt", median(starts), node, coldStart);
   }

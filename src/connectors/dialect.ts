@@ -5,6 +5,8 @@ import type { Environment } from '../core/machine';
 export interface Dialect {
   /** The native events that we register for, in the order that they are written to the config. */
   readonly points: Readonly<Record<string, HookPoint>>;
+  /** Every session begins with an event that can inject, so what belongs there need not wait for a later one. */
+  readonly injectsAtStart?: boolean;
   /** Where the payload says it comes from. */
   origin(payload: Payload, env: Environment): { session: string; subagent?: string; cwd: string };
 }

@@ -15,6 +15,8 @@ interface EventOrigin {
   readonly time: number;
   /** What a reply to this event can do. */
   readonly can: readonly Ability[];
+  /** Whether the harness can be given text when a session starts. */
+  readonly injectsAtStart?: boolean;
 }
 
 export type Happening =

@@ -71,6 +71,7 @@ export function readHook({ header, body }: Request): Hook {
       time: Date.now(),
       // The one reply answers the last of them.
       can: index === happenings.length - 1 ? can : [],
+      injectsAtStart: dialect.injectsAtStart,
       ...happening,
     })),
     reply: (outcome) => {

@@ -69,7 +69,7 @@ describe('double firing', () => {
     const sandbox = useInstalled();
     await sandbox.cli(['connect', 'claude-code']);
     await sandbox.cli(['remember', 'Releases are cut on Tuesdays.']);
-    expect(await prompt(sandbox, 'claude-code', 'UserPromptSubmit', 'borrowed')).toContain('Tuesdays');
+    expect(await prompt(sandbox, 'claude-code', 'UserPromptSubmit', 'borrowed releases cut')).toContain('Tuesdays');
 
     await sandbox.cli(['connect', 'cursor']);
     await sandbox.cli(['stop']);
@@ -80,7 +80,7 @@ describe('double firing', () => {
     await prompt(sandbox, 'claude-code', 'UserPromptSubmit', 'uninstalled');
     const prompts = (await sandbox.records()).filter(({ kind }) => kind === 'prompt');
     expect(prompts).toMatchObject([
-      { harness: 'cursor', text: 'borrowed' },
+      { harness: 'cursor', text: 'borrowed releases cut' },
       { harness: 'cursor', text: 'both' },
     ]);
   });

@@ -116,7 +116,7 @@ test("pausing stops capture and nothing else, and keeps the settings' comments",
   const sandbox = useInstalled();
   await sandbox.cli(['remember', 'Releases are cut on Tuesdays.']);
   await sandbox.cli(['pause']);
-  expect(await sessionIn(sandbox).prompt('while paused')).toContain('Tuesdays');
+  expect(await sessionIn(sandbox).prompt('When are releases cut?')).toContain('Tuesdays');
   await sandbox.cli(['resume']);
   await sandbox.cli(['pause', '--project']);
   await sessionIn(sandbox).prompt('paused here');

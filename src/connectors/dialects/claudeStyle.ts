@@ -54,6 +54,7 @@ export function claudeStyle(style: ClaudeStyle): Dialect {
   });
   return {
     points: Object.fromEntries(points),
+    injectsAtStart: style.events.SessionStart?.includes('inject'),
     origin: (native, env) => {
       const { session_id, agent_id, cwd } = adapted(native, env);
       return { session: textOf(session_id), subagent: textOf(agent_id) || undefined, cwd: textOf(cwd) };

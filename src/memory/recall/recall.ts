@@ -43,7 +43,7 @@ export class Recall {
     if (given().length === 0) {
       if (mark) note(mark);
       const isOn = budget > 0 && event.can.includes('inject') && !history().some(({ kind }) => kind === 'off');
-      if (isOn && !sinceCompaction(history()).some(({ kind }) => kind === 'digest')) {
+      if (isOn && isDigestDue(event, history())) {
         note('digest', this.digest(event, project, history(), budget));
       }
       const lines = isOn && prompt ? this.bearing(prompt, event, project, history(), budget) : [];
@@ -101,6 +101,13 @@ function markOf(event: HubEvent): 'off' | 'compacted' | undefined {
   return event.kind === 'compaction' || (event.kind === 'session-start' && event.reason === 'compact')
     ? 'compacted'
     : undefined;
+}
+
+/** A session that was under way before we heard of it has its context, and gets no digest until that is compacted. */
+function isDigestDue(event: HubEvent, history: readonly Injection[]): boolean {
+  const isFresh =
+    event.kind === 'session-start' || !event.injectsAtStart || history.some(({ kind }) => kind === 'compacted');
+  return isFresh && !sinceCompaction(history).some(({ kind }) => kind === 'digest');
 }
 
 function sinceCompaction(history: readonly Injection[]): readonly Injection[] {

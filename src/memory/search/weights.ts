@@ -1,4 +1,4 @@
-/** Every number that ranking was tuned on. docs/performance.md has the method. */
+/** The numbers that ranking was tuned on. docs/performance.md has the method. */
 export const WEIGHTS = {
   /** How much of a neighbour's match counts for a record: an answer seldom repeats the question's words. */
   context: { previous: 0.5, previousIfAsking: 0.8, secondPrevious: 0.4, next: 0.3, secondNext: 0.2, tool: 0.5 },

@@ -1,3 +1,4 @@
+import { HubClosing } from '../../core/errors';
 import type { MemoryRecord } from '../../core/records';
 import type { Archivist } from './archivist';
 import { Catalog } from './catalog';
@@ -21,6 +22,7 @@ export class ProjectStore {
   private lastSnapshot: Promise<void> = Promise.resolve();
   private nextSnapshot: Promise<void> | undefined;
   private snapshotsUnderWay = 0;
+  private isClosed = false;
   /** For the next snapshot, by database. */
   private sheddings = new Map<number, Shedding>();
 
@@ -118,6 +120,7 @@ export class ProjectStore {
   }
 
   close(): void {
+    this.isClosed = true;
     this.shelf.close();
     this.journal.endFile();
   }
@@ -128,6 +131,8 @@ export class ProjectStore {
 
   /** A crash at any step is safe: replaying a journal over databases that already hold it changes nothing. */
   private async takeSnapshot(): Promise<void> {
+    // The folder may have been erased, and be another store's by now.
+    if (this.isClosed) throw new HubClosing();
     this.journal.endFile();
     const saved = this.journal.files();
     const drop = [...this.touched];
