@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HubClient } from '../src/hookServer/client';
@@ -31,12 +32,14 @@ export async function scale(sandbox, { sizes = Object.keys(GOALS).join() }) {
     console.log(` ${size.toLocaleString('en')} records`);
     const goals = GOALS[size] ?? {};
     await bench.growTo(size);
+    report('hub, just after the import', (await bench.resident()).now, 'MB', { atMost: goals.megabytes });
+    report('hub, the most that it held during it', (await bench.resident()).peak, 'MB');
     await bench.coldStart(goals);
     await bench.search(goals);
     await bench.interfaces(goals);
+    await bench.offTopic();
     report('hub, after all that searching', (await bench.resident()).now, 'MB', { atMost: goals.megabytes });
     await bench.forget(size);
-    report('hub, the most that it ever held', (await bench.resident()).peak, 'MB');
   }
   await bench.fts5.close();
 }
@@ -124,6 +127,18 @@ class Scale {
     reportInStarts('search command', ms.cli, ms.node, 3);
     report('memory_search over MCP', ms.mcp, 'ms');
     report("the editor's page of 100 sessions", ms.list, 'ms');
+  }
+
+  /** The more records, the likelier that one shares some words with any prompt. */
+  async offTopic() {
+    const { projects } = JSON.parse(readFileSync(new URL('data/coding-unseen.json', import.meta.url), 'utf8'));
+    await this.sandbox.cli(['pause']);
+    const replies = projects.flatMap(({ offTopic }) => offTopic).map((prompt) => this.promptHook(prompt));
+    await this.sandbox.cli(['resume']);
+    const quiet = replies.filter((reply) => reply === '');
+    report(`off-topic prompts that get nothing, of ${replies.length}`, (100 * quiet.length) / replies.length, '%', {
+      atLeast: 90,
+    });
   }
 
   async forget(size) {

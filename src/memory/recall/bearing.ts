@@ -21,6 +21,10 @@ const GATE = {
   some: { evidence: 0.6, coverage: 0.5 },
   /** …or this much of a longer prompt. */
   much: { evidence: 1.5, coverage: 0.25 },
+  /** A neighbour's word counts for this much, at most, of a hit's own. */
+  neighbour: 0.75,
+  /** The more records there are, the likelier that some hold a few of any words. So much more coverage for each tenfold. */
+  perTenfoldSize: 0.06,
   /** Rarity is judged as if there were this many more records. */
   assumedRecords: 100,
 };
@@ -63,8 +67,12 @@ function gateFor({ terms }: Query, { holders }: Ranking, sources: readonly Sourc
     return rarity * (COMMON_TERMS.has(term) ? GATE.commonWord : 1);
   });
   const whole = worths.reduce((sum, worth) => sum + worth, 0);
-  return ({ strengths }) => {
-    const evidence = worths.reduce((sum, worth, at) => sum + worth * Math.min(1, 1.5 * (strengths[at] as number)), 0);
-    return [GATE.some, GATE.much].some((least) => evidence >= least.evidence && evidence >= least.coverage * whole);
+  const extra = GATE.perTenfoldSize * Math.max(0, Math.log10(all / 1000));
+  return ({ own, strengths }) => {
+    const heldOf = (at: number): number => (own[at] ? 1 : Math.min(GATE.neighbour, 1.5 * (strengths[at] as number)));
+    const evidence = worths.reduce((sum, worth, at) => sum + worth * heldOf(at), 0);
+    return [GATE.some, GATE.much].some(
+      (least) => evidence >= least.evidence && evidence >= (least.coverage + extra) * whole,
+    );
   };
 }

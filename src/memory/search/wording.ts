@@ -18,9 +18,9 @@ export class Wording {
 
   isNearly(other: Wording): boolean {
     const lengths = [this.text.length, other.text.length];
-    if (this.record.kind !== other.record.kind || Math.min(...lengths) < 0.85 * Math.max(...lengths) - 5) return false;
+    if (this.record.kind !== other.record.kind || Math.min(...lengths) < 0.8 * Math.max(...lengths) - 5) return false;
     const shared = this.sharedWith(other);
-    return shared >= 0.85 * (this.terms.size + other.terms.size - shared);
+    return shared >= 0.8 * (this.terms.size + other.terms.size - shared);
   }
 
   /** A replacement that says so: sure enough to leave the older one out. */
