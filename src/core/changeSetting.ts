@@ -1,27 +1,34 @@
 import { readFileSync } from 'node:fs';
-import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser';
+import { applyEdits, modify } from 'jsonc-parser';
 import { unlessMissing } from './errors';
 import type { HubPaths } from './paths';
 import { writePrivateFile } from './privateFiles';
 import type { MemorySettings } from './settings';
 import { parseSettings } from './settingsFile';
 
-/** Sets one of memory's settings, for a folder or else for the user. Undefined removes it. The file's comments stay. */
+/** Sets one of memory's settings, for a folder or else for the user. The file's comments stay. */
 export function changeMemorySetting<Name extends keyof MemorySettings>(
   paths: HubPaths,
   folder: string | undefined,
   name: Name,
-  value: MemorySettings[Name] | undefined,
+  value: MemorySettings[Name],
 ): void {
+  const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
+  editSettings(paths, (text) => applyEdits(text, modify(text, memorySettingPath(folder, name), value, options)));
+}
+
+export function memorySettingPath(folder: string | undefined, name: keyof MemorySettings): string[] {
+  return [...(folder === undefined ? [] : ['projects', folder]), 'memory', name];
+}
+
+/** Refuses a settings file that is not valid. */
+export function editSettings(paths: HubPaths, edit: (text: string) => string): void {
   const text = new TextDecoder().decode(unlessMissing(() => readFileSync(paths.settings)));
   try {
     parseSettings(text);
   } catch (cause) {
     throw new Error(`${paths.settings} is not valid, so it was not changed: ${(cause as Error).message}`);
   }
-  const path = [...(folder === undefined ? [] : ['projects', folder]), 'memory', name];
-  const tree = parseTree(text);
-  if (value === undefined && !(tree && findNodeAtLocation(tree, path))) return;
-  const edits = modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
-  writePrivateFile(paths.settings, applyEdits(text, edits));
+  const edited = edit(text);
+  if (edited !== text) writePrivateFile(paths.settings, edited);
 }

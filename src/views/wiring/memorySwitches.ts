@@ -1,4 +1,6 @@
-import { changeMemorySetting } from '../../core/changeSetting';
+import { valueAt } from '../../connectors/formats/data';
+import { openDocument } from '../../connectors/formats/document';
+import { changeMemorySetting, editSettings, memorySettingPath } from '../../core/changeSetting';
 import type { Machine } from '../../core/machine';
 import { type HubPaths, hubPaths } from '../../core/paths';
 import { isInside, projectOf, realPath } from '../../core/project';
@@ -10,7 +12,7 @@ export interface MemoryState {
   readonly projects: readonly ProjectMemoryState[];
 }
 
-export interface ProjectMemoryState extends MemorySettings {
+interface ProjectMemoryState extends MemorySettings {
   readonly root: string;
   /** The folders in it that are paused while the rest is captured. */
   readonly pausedFolders: readonly string[];
@@ -46,14 +48,25 @@ export class MemorySwitches {
   /** Leaves a folder no setting of its own where that will do, so that a later pause of everything reaches it. */
   resume(folder: string | undefined): void {
     const scope = folder && realPath(folder);
-    changeMemorySetting(this.paths, scope, 'capture', undefined);
+    this.remove(scope, 'capture');
     if (scope && !this.inForce(scope).capture) changeMemorySetting(this.paths, scope, 'capture', true);
   }
 
   /** Undefined lifts the project's own limit. Returns the limit that is then in force. */
   limit(root: string, harnesses: string[] | undefined): readonly string[] | undefined {
-    changeMemorySetting(this.paths, projectOf(root).root, 'harnesses', harnesses);
+    const scope = projectOf(root).root;
+    if (harnesses) changeMemorySetting(this.paths, scope, 'harnesses', harnesses);
+    else this.remove(scope, 'harnesses');
     return this.inForce(root).harnesses;
+  }
+
+  /** Not with jsonc-parser, whose removal drops the comments nearby and breaks on a trailing comma. */
+  private remove(folder: string | undefined, name: keyof MemorySettings): void {
+    const path = memorySettingPath(folder, name);
+    editSettings(this.paths, (text) => {
+      const document = openDocument('jsonc', text);
+      return valueAt(document.data, path) === undefined ? text : document.edit([{ kind: 'remove', path }]).text;
+    });
   }
 
   private inForce(folder: string): MemorySettings {
