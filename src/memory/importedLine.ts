@@ -13,17 +13,22 @@ const storable = z.pipe(
   z.transform((text) => sanitize(text, LONGEST_TEXT)),
 );
 
+const NOT_A_TIME = 'must be ISO 8601, as in 2027-01-31T09:30:00Z';
+/** Databases and `strftime` write a space for the T, and an offset with no colon. */
+const isoTime = z.pipe(
+  z.pipe(
+    z.string(NOT_A_TIME),
+    z.transform((time) => time.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2')),
+  ),
+  z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()], NOT_A_TIME),
+);
+
 const lineSchema = z.object({
   id: z.nullish(name),
   session: z.nullish(name),
   harness: z.nullish(name),
   kind: z.enum(RECORD_KINDS),
-  time: z.nullish(
-    z.union(
-      [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
-      'must be ISO 8601, as in 2027-01-31T09:30:00Z',
-    ),
-  ),
+  time: z.nullish(isoTime),
   text: storable,
   branch: z.nullish(name),
   subagent: z.nullish(name),

@@ -114,7 +114,7 @@ test("Gemini's change log is read as it finally stands", async () => {
   sandbox.write('.gemini/projects.json', JSON.stringify({ projects: { [sandbox.project]: 'p' } }));
   const rows = [
     { sessionId: 's' },
-    message('1', 'user', 'first'),
+    message('1', 'user', [{ text: 'first' }, { text: '<hook_context>added</hook_context>' }]),
     message('2', 'gemini', 'draft'),
     message('2', 'gemini', 'second draft'),
     { $patch: { updates: [{ id: '2', content: 'final' }] } },
@@ -149,4 +149,17 @@ test('a Codex rollout from before there were items is read too, from a moved hom
     { text: 'Bash make all\nbuilt' },
     { text: 'Built.' },
   ]);
+});
+
+test("the reason with which another program's hook held Copilot's stop is no prompt", async () => {
+  const sandbox = useSandbox();
+  const rows = [
+    ['session.start', { sessionId: 's', context: { cwd: sandbox.project } }],
+    ['assistant.message', { content: 'Done.' }],
+    ['hook.end', { hookType: 'agentStop', output: { decision: 'block', reason: 'Run the tests.' } }],
+    ['user.message', { content: 'Run the tests.' }],
+  ];
+  sandbox.write('.copilot/session-state/s/events.jsonl', jsonLines(rows.map(([type, data]) => ({ type, data }))));
+
+  expect((await imported(sandbox)).map(outline)).toEqual(['answer: Done.']);
 });

@@ -123,3 +123,11 @@ test('lines keep their text and numbers however the bytes arrive, and one over t
   );
   await fc.assert(property);
 });
+
+test("a file's times may be written as databases write them", async () => {
+  const sandbox = useSandbox();
+  await sandbox.json(['import', '-'], {
+    input: jsonLines([{ kind: 'note', text: 'a', time: '2026-03-04 10:00:00+0130' }]),
+  });
+  expect(await sandbox.records()).toMatchObject([{ time: '2026-03-04T08:30:00.000Z' }]);
+});

@@ -31,11 +31,18 @@ function originOf({ sessionId }: Payload, file: string, { site }: Source): Origi
 /** The file is a change log. A first pass finds the copies that stand, so that no pass has to hold the messages. */
 async function* entriesOf(rows: AsyncIterable<Row>, source: Source, file: string): AsyncGenerator<Entry> {
   const standing = await standingCopies(rowsOf(file, () => {}));
+  let keepsTyped = false;
   for await (const { row, line } of rows) {
     for (const message of messagesIn(row)) {
       const copy = standing.get(message.id);
       if (!copy || copy.line !== line) continue;
-      for (const entry of entriesOfMessage(copy.patches.reduce(patched, message), source)) yield { ...entry, line };
+      keepsTyped ||= Boolean(message.displayContent);
+      const final = copy.patches.reduce(patched, message);
+      const entries =
+        keepsTyped && isHeldStop(final)
+          ? [{ time: final.timestamp, happening: NOT_TYPED }]
+          : entriesOfMessage(final, source);
+      yield* entries.map((entry) => ({ ...entry, line }));
     }
   }
 }
@@ -76,13 +83,19 @@ function entriesOfMessage(message: Payload, source: Source): Entry[] {
   ];
 }
 
+/** Most clients keep what was typed apart once a hook has added to it. There, a prompt without that is a hook's. */
+function isHeldStop({ content, displayContent }: Payload): boolean {
+  return !displayContent && textsIn(content).slice(1).some(isHookContext);
+}
+
+function isHookContext(text: string): boolean {
+  return text.startsWith('<hook_context>');
+}
+
 function promptOf({ content, displayContent }: Payload, source: Source): Happening | undefined {
-  const texts = textsIn(displayContent ?? content);
-  // What was typed is kept apart whenever a hook has added to it. Where it is not, this is a held stop's reason.
-  const isHeldStop = !displayContent && texts.length > 1 && texts.at(-1)?.startsWith('<hook_context>');
-  const prompt = texts.join('');
-  if (isHeldStop || /^\s*<(?:session_context|state_snapshot)>/.test(prompt)) return NOT_TYPED;
-  return source.asHook('BeforeAgent', { prompt });
+  const [first = '', ...added] = textsIn(displayContent ?? content);
+  if (/^\s*<(?:session_context|state_snapshot)>/.test(first)) return NOT_TYPED;
+  return source.asHook('BeforeAgent', { prompt: first + added.filter((text) => !isHookContext(text)).join('') });
 }
 
 function resultOf({ name, args, status, result, displayName }: Payload, source: Source): Happening | undefined {
