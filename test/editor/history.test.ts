@@ -26,13 +26,13 @@ afterAll(async () => {
   await sandbox.dispose();
 });
 
+// The folder is not trusted, so the list starts with nothing picked.
 async function importOnly(folder) {
-  await window.picks.first().waitFor();
-  for (const row of await window.picks.all()) {
-    const isChecked = (await row.getAttribute('aria-checked')) === 'true';
-    if (isChecked !== (await row.textContent()).includes(folder)) await row.click();
-  }
-  await window.press(window.page.locator('.quick-input-widget'), 'OK');
+  const list = window.page.locator('.quick-input-widget');
+  await list.getByText('0 Selected').waitFor();
+  await window.picks.filter({ hasText: folder }).click();
+  await list.getByText('1 Selected').waitFor();
+  await window.press(list, 'OK');
 }
 
 test('history is offered after the first connect, and Import History takes more of it later', async () => {
@@ -45,7 +45,6 @@ test('history is offered after the first connect, and Import History takes more 
   expect(await sandbox.records(other)).toEqual([]);
 
   await window.run('Harness Hub: Import History');
-  await window.picks.filter({ hasText: other }).waitFor();
   await importOnly(other);
   await window.toasts('Added 1 record from 1 session').waitFor();
   expect((await sandbox.records(other)).map(outline)).toEqual(['prompt: Weigh the boxes']);
