@@ -32,6 +32,8 @@ async function importOnly(folder) {
   await list.getByText('0 Selected').waitFor();
   await window.picks.filter({ hasText: folder }).click();
   await list.getByText('1 Selected').waitFor();
+  // VS Code shows three toasts in 800 ms at most, and an import adds two: its progress and its result.
+  await window.page.waitForTimeout(1000);
   await window.press(list, 'OK');
 }
 
