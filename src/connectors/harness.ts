@@ -52,7 +52,7 @@ interface Wiring {
   readonly movedBy?: readonly string[];
   /** Its config folder. The harness counts as detected when that exists. */
   root(host: Host): string;
-  /** Where connecting another harness makes the same root: whether this one is really there. */
+  /** Where another harness, or connecting it, makes the same root: whether this one is really there. */
   isInstalled?(site: Site): boolean;
   /** The harness whose entries it shares. Its site then has that one's hooks and server. */
   readonly launchesOf?: Harness;

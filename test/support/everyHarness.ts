@@ -13,6 +13,7 @@ export function siteOn(machine, harness) {
 export function addEveryHarness({ machine }) {
   for (const harness of HARNESSES) {
     // A root that another harness also makes proves nothing until the program has left something in it.
-    mkdirSync(siteOn(machine, harness).inRoot(harness.wiring.isInstalled ? 'logs' : ''), { recursive: true });
+    for (const name of harness.wiring.isInstalled ? ['logs', 'tmp'] : [''])
+      mkdirSync(siteOn(machine, harness).inRoot(name), { recursive: true });
   }
 }

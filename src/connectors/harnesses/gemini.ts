@@ -71,6 +71,10 @@ export const gemini: Harness = {
   wiring: {
     movedBy: ['GEMINI_CLI_HOME'],
     root: (host) => inItsHome(host, '.gemini'),
+    isInstalled(site): boolean {
+      const names = site.namesIn(site.root);
+      return !names.some((name) => name.startsWith('antigravity')) || OWN_FILES.some((name) => names.includes(name));
+    },
     parts: (site) => [
       hooksIn(site, settings(site)),
       { kind: 'file', path: site.inRoot('policies', 'harness-hub.toml'), text: POLICY },
@@ -86,6 +90,8 @@ export const gemini: Harness = {
 };
 
 const HOOK_NAME = 'harness-hub';
+/** Antigravity has its folders in the same root, but none of these. */
+const OWN_FILES = ['settings.json', 'projects.json', 'tmp'];
 
 /** `tools.allowed` draws a warning at every start. With the lowest priority, any rule of the user's wins. */
 const POLICY = [
