@@ -108,6 +108,41 @@ test('only what the user typed and what ended a turn is kept, and a subagent giv
   expect(records.at(-1)).toMatchObject({ session: 's', subagent: 'a1' });
 });
 
+test('a prompt typed while Claude Code works is kept, and a notice that it queued itself is not', async () => {
+  const sandbox = useSandbox();
+  const queued = (prompt, commandMode) => ({
+    type: 'attachment',
+    attachment: { type: 'queued_command', prompt, commandMode },
+  });
+  claudeSession(sandbox, 's', [
+    ...runs('make'),
+    queued('Also tag it', 'prompt'),
+    queued([{ type: 'text', text: 'Like this' }, { type: 'image' }], 'prompt'),
+    queued('A task ended', 'task-notification'),
+  ]);
+
+  expect((await imported(sandbox)).map(outline)).toEqual(['shell make', 'prompt: Also tag it', 'prompt: Like this']);
+});
+
+test("a held stop that Gemini shows with its prompt's words is no prompt, and a prompt typed again is", async () => {
+  const sandbox = useSandbox();
+  sandbox.write('.gemini/tmp/p/.project_root', sandbox.project);
+  const user = (text, shown?) => ({ type: 'user', content: [{ text }], displayContent: shown && [{ text: shown }] });
+  const messages = [
+    user('go'),
+    { type: 'gemini', content: 'Done.' },
+    user('Run the tests.', 'go'),
+    user('Please continue.', 'go'),
+    user('go'),
+    user('Ship the release.', '/ship'),
+    user('Ship the release.', '/ship'),
+  ];
+  const rows = [{ sessionId: 's' }, ...messages.map((message, at) => ({ id: `m${at}`, ...message }))];
+  sandbox.write('.gemini/tmp/p/chats/session-s.jsonl', jsonLines(rows));
+
+  expect((await imported(sandbox)).map(({ text }) => text)).toEqual(['go', 'Done.', 'go', '/ship', '/ship']);
+});
+
 test("Gemini's change log is read as it finally stands", async () => {
   const sandbox = useSandbox();
   const message = (id, type, content) => ({ id, type, content });
@@ -136,7 +171,7 @@ test('a Codex rollout from before there were items is read too, from a moved hom
     { type: 'message', role: 'user', content: [{ text: '# AGENTS.md instructions' }] },
     { type: 'user_message', message: 'Build it' },
     { type: 'function_call', name: 'shell', call_id: 'c', arguments: '{"command":["bash","-lc","make all"]}' },
-    { type: 'function_call_output', call_id: 'c', output: '{"output":"built"}' },
+    { type: 'function_call_output', call_id: 'c', output: '{"output":"built","metadata":{"exit_code":0}}' },
     { type: 'agent_message', message: 'Built.' },
   ];
   const meta = { type: 'session_meta', payload: { id: 's', cwd: sandbox.project, git: { branch: 'old' } } };
@@ -146,20 +181,50 @@ test('a Codex rollout from before there were items is read too, from a moved hom
 
   expect(await sandbox.records()).toMatchObject([
     { text: 'Build it', branch: 'old' },
-    { text: 'Bash make all\nbuilt' },
+    { text: 'Bash make all\nbuilt', tool: { outcome: 'ok' } },
     { text: 'Built.' },
   ]);
 });
 
-test("the reason with which another program's hook held Copilot's stop is no prompt", async () => {
+test("an older Codex rollout gives each command's own output and ending, and no patch that did not apply", async () => {
+  const sandbox = useSandbox();
+  const call = (payload, output) => [
+    { call_id: 'c', ...payload },
+    { type: 'function_call_output', call_id: 'c', output },
+  ];
+  const exec = (cmd) => ({ type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd }) });
+  const patch = (file) => ({ type: 'custom_tool_call', name: 'apply_patch', input: `*** Add File: ${file}` });
+  const payloads = [
+    ...call(exec('make'), 'Chunk ID: 1\nWall time: 0 seconds\nProcess exited with code 2\nOutput:\nno rule'),
+    ...call(exec('serve'), 'Chunk ID: 2\nProcess running with session ID 7\nOutput:\nExit code: 1'),
+    ...call(
+      { type: 'local_shell_call', action: { command: ['ls'] } },
+      'Exit code: 0\nWall time: 0 seconds\nOutput:\na',
+    ),
+    ...call(patch('a.txt'), 'Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess.'),
+    ...call(patch('b.txt'), 'apply_patch verification failed'),
+  ];
+  const meta = { type: 'session_meta', payload: { id: 's', cwd: sandbox.project } };
+  sandbox.write('.codex/archived_sessions/r.jsonl', jsonLines([meta, ...payloads.map((payload) => ({ payload }))]));
+
+  expect((await imported(sandbox)).map(({ text, tool }) => [text, tool.outcome])).toEqual([
+    ['Bash make (failed)\nno rule', 'failed'],
+    ['Bash serve\nExit code: 1', 'unknown'],
+    ['Bash ls\na', 'ok'],
+    ['apply_patch a.txt\nSuccess.', 'ok'],
+  ]);
+});
+
+test("the reason with which another program's hook held Copilot's stop is no prompt, until the user types it", async () => {
   const sandbox = useSandbox();
   const rows = [
     ['session.start', { sessionId: 's', context: { cwd: sandbox.project } }],
     ['assistant.message', { content: 'Done.' }],
     ['hook.end', { hookType: 'agentStop', output: { decision: 'block', reason: 'Run the tests.' } }],
     ['user.message', { content: 'Run the tests.' }],
+    ['user.message', { content: 'Run the tests.' }],
   ];
   sandbox.write('.copilot/session-state/s/events.jsonl', jsonLines(rows.map(([type, data]) => ({ type, data }))));
 
-  expect((await imported(sandbox)).map(outline)).toEqual(['answer: Done.']);
+  expect((await imported(sandbox)).map(outline)).toEqual(['answer: Done.', 'prompt: Run the tests.']);
 });

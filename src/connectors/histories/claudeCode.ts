@@ -33,7 +33,8 @@ async function* entriesOf(rows: AsyncIterable<Row>, source: Source): AsyncGenera
   const calls = new OpenCalls();
   const seen = new Set<unknown>();
   for await (const { row, line } of rows) {
-    if ((row.type !== 'user' && row.type !== 'assistant') || seen.has(row.uuid)) continue;
+    const happenings = seen.has(row.uuid) ? [] : happeningsOf(row, calls, source);
+    if (happenings.length === 0) continue;
     if (row.uuid) seen.add(row.uuid);
     const place = {
       ...originOnRow(row),
@@ -42,9 +43,16 @@ async function* entriesOf(rows: AsyncIterable<Row>, source: Source): AsyncGenera
       subagent: row.isSidechain ? textOf(row.agentId) || 'sidechain' : undefined,
       branch: row.gitBranch === 'HEAD' ? undefined : textOf(row.gitBranch),
     };
-    const happenings = row.type === 'user' ? fromUser(row, calls, source) : fromModel(row, calls);
     for (const happening of happenings) yield { ...place, happening };
   }
+}
+
+function happeningsOf(row: Payload, calls: OpenCalls, source: Source): (Happening | undefined)[] {
+  if (row.type === 'assistant') return fromModel(row, calls);
+  if (row.type === 'user') return fromUser(row, calls, source);
+  // What is typed while the model works gets no user row. The harness queues its own notices the same way.
+  const { type, commandMode, isMeta, prompt } = objectOf(row.attachment);
+  return type === 'queued_command' && commandMode === 'prompt' && !isMeta ? [promptOf(prompt, source)] : [];
 }
 
 function fromModel({ message, isApiErrorMessage }: Payload, calls: OpenCalls): Happening[] {
@@ -65,12 +73,15 @@ function fromUser(row: Payload, calls: OpenCalls, source: Source): (Happening | 
       return claudeStyleResult(source, calls.close(tool_use_id), response, is_error ? outputOf(told) : undefined);
     });
   }
-  if (row.isMeta || row.isCompactSummary) return [NOT_TYPED];
+  return [row.isMeta || row.isCompactSummary ? NOT_TYPED : promptOf(content, source)];
+}
+
+function promptOf(content: unknown, source: Source): Happening | undefined {
   const text = textsIn(content)
     .filter((part) => !ADDED_TEXT.test(part))
     .join('\n');
-  if (text.startsWith('[Request interrupted by user')) return [{ kind: 'interrupt' }];
-  return [source.asHook('UserPromptSubmit', { prompt: asTyped(text) })];
+  if (text.startsWith('[Request interrupted by user')) return { kind: 'interrupt' };
+  return source.asHook('UserPromptSubmit', { prompt: asTyped(text) });
 }
 
 /** What the editor adds to a prompt, and the commands that run without the model. */

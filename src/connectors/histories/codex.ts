@@ -52,12 +52,8 @@ async function* entriesOf(rows: AsyncIterable<Row>, source: Source): AsyncGenera
 function fromItem(payload: Payload, source: Source): Happening | undefined {
   if (textOf(payload.type).endsWith('_call')) return TURN_GOES_ON;
   const item = payload.type === 'item_completed' ? objectOf(payload.item) : {};
-  const result = (name: string, input: unknown, response: unknown): Happening | undefined => {
-    const happening = claudeStyleResult(source, { name, input }, response, undefined);
-    if (happening?.kind !== 'after-tool') return happening;
-    // Unlike a hook, an item says how a command ended.
-    return { ...happening, result: { ...happening.result, status: item.status === 'completed' ? 'ok' : 'failed' } };
-  };
+  const result = (name: string, input: unknown, response: unknown): Happening | undefined =>
+    ended(claudeStyleResult(source, { name, input }, response, undefined), item.status === 'completed');
   switch (item.type) {
     case 'UserMessage':
       return source.asHook('UserPromptSubmit', { prompt: textsIn(item.content).join('\n') });
@@ -83,6 +79,9 @@ function fromOlderRow(payload: Payload, calls: OpenCalls, source: Source): Happe
   const { type, call_id, name, namespace, message } = payload;
   if (type === 'user_message') return source.asHook('UserPromptSubmit', { prompt: message });
   if (type === 'agent_message') return answer(textOf(message), payload.phase);
+  if (type === 'message' && textsIn(payload.content)[0]?.startsWith('<hook_prompt')) return NOT_TYPED;
+  if (type === 'local_shell_call')
+    return calls.open(call_id, 'Bash', { command: scriptOf(objectOf(payload.action).command) });
   if (type === 'custom_tool_call') return calls.open(call_id, name, { command: payload.input });
   if (type === 'function_call') {
     const input = objectOf(decoded(payload.arguments));
@@ -91,12 +90,31 @@ function fromOlderRow(payload: Payload, calls: OpenCalls, source: Source): Happe
       : calls.open(call_id, [namespace, name].map(textOf).filter(Boolean).join('__'), input);
   }
   if (type !== 'function_call_output' && type !== 'custom_tool_call_output') return undefined;
-  return claudeStyleResult(
-    source,
-    calls.close(call_id),
-    outputOf(decoded(payload.output)) || payload.output,
-    undefined,
-  );
+  const call = calls.close(call_id);
+  const { output, exitCode } = unwrapped(payload.output);
+  // A patch that does not apply has no exit code. It changed no file, and leaves neither an item nor a hook's call.
+  if (call?.name === 'apply_patch' && exitCode === undefined) return undefined;
+  const happening = claudeStyleResult(source, call, output, undefined);
+  return exitCode === undefined ? happening : ended(happening, exitCode === 0);
+}
+
+const OUTPUT_HEADING = /^(?:Chunk ID|Exit code|Wall time): .*\n(?:.+\n){0,5}?Output:\n?/;
+
+/** The model gets a tool's output under a heading or, in the oldest rollouts, inside JSON. */
+function unwrapped(told: unknown): { output: string; exitCode?: number } {
+  const text = outputOf(told);
+  const { output, metadata } = objectOf(decoded(text));
+  const { exit_code } = objectOf(metadata);
+  if (typeof exit_code === 'number') return { output: textOf(output), exitCode: exit_code };
+  const heading = OUTPUT_HEADING.exec(text)?.[0] ?? '';
+  const code = /^(?:Exit code:|Process exited with code) (-?\d+)$/m.exec(heading)?.[1];
+  return { output: text.slice(heading.length), exitCode: code === undefined ? undefined : Number(code) };
+}
+
+/** Unlike a hook, a rollout says how a command ended. */
+function ended(happening: Happening | undefined, isOk: boolean): Happening | undefined {
+  if (happening?.kind !== 'after-tool') return happening;
+  return { ...happening, result: { ...happening.result, status: isOk ? 'ok' : 'failed' } };
 }
 
 function answer(text: string, phase: unknown): Happening | undefined {

@@ -22,6 +22,7 @@ async function* entriesOf(rows: AsyncIterable<Row>, source: Source): AsyncGenera
     // The reason for a held stop comes back as if the user had typed it.
     if (row.type === 'hook.end' && data.hookType === 'agentStop') heldWith = objectOf(data.output).reason;
     const isHeldStop = row.type === 'user.message' && data.content === heldWith;
+    if (isHeldStop) heldWith = undefined;
     yield {
       line,
       time: row.timestamp,

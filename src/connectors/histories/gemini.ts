@@ -31,15 +31,14 @@ function originOf({ sessionId }: Payload, file: string, { site }: Source): Origi
 /** The file is a change log. A first pass finds the copies that stand, so that no pass has to hold the messages. */
 async function* entriesOf(rows: AsyncIterable<Row>, source: Source, file: string): AsyncGenerator<Entry> {
   const standing = await standingCopies(rowsOf(file, () => {}));
-  let keepsTyped = false;
+  const speakers = new Speakers();
   for await (const { row, line } of rows) {
     for (const message of messagesIn(row)) {
       const copy = standing.get(message.id);
       if (!copy || copy.line !== line) continue;
-      keepsTyped ||= Boolean(message.displayContent);
       const final = copy.patches.reduce(patched, message);
       const entries =
-        keepsTyped && isHeldStop(final)
+        final.type === 'user' && !speakers.isUser(final)
           ? [{ time: final.timestamp, happening: NOT_TYPED }]
           : entriesOfMessage(final, source);
       yield* entries.map((entry) => ({ ...entry, line }));
@@ -83,9 +82,23 @@ function entriesOfMessage(message: Payload, source: Source): Entry[] {
   ];
 }
 
-/** Most clients keep what was typed apart once a hook has added to it. There, a prompt without that is a hook's. */
-function isHeldStop({ content, displayContent }: Payload): boolean {
-  return !displayContent && textsIn(content).slice(1).some(isHookContext);
+/** Tells the user's messages from those sent in the user's place: a held stop's reason, or "Please continue." */
+class Speakers {
+  private keepsTyped = false;
+  private lastPrompt: { typed?: string; sent?: string } = {};
+
+  /** Takes a session's user messages in order. */
+  isUser({ content, displayContent }: Payload): boolean {
+    const [sent, ...added] = textsIn(content);
+    const [typed] = textsIn(displayContent ?? content);
+    // Most clients keep what was typed apart once a hook has added to it. There, a prompt without that is a hook's.
+    this.keepsTyped ||= Boolean(displayContent);
+    if (this.keepsTyped && !displayContent && added.some(isHookContext)) return false;
+    // In a turn with no tool call, the message that follows the prompt is shown with the prompt's own words.
+    if (displayContent && typed === this.lastPrompt.typed && sent !== this.lastPrompt.sent) return false;
+    this.lastPrompt = { typed, sent };
+    return true;
+  }
 }
 
 function isHookContext(text: string): boolean {

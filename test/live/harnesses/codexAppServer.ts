@@ -16,6 +16,20 @@ export async function trustHooks(launch: Launch, chosen = (_hook) => true) {
   await request(launch, 'config/batchWrite', { edits: [{ keyPath: 'hooks.state', mergeStrategy: 'upsert', value }] });
 }
 
+/** Runs one turn of a thread whose rollout is in the form that Codex wrote before it had items. */
+export async function runLegacyTurn({ program, cwd, env }: Launch, text: string) {
+  const server = spawn(program, ['app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'], timeout: 180_000 });
+  const call = (method, params) => server.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
+  call('initialize', { clientInfo: { name: 'live-tests', version: '1' }, capabilities: { experimentalApi: true } });
+  for await (const line of createInterface(server.stdout)) {
+    const { id, method, result, error } = JSON.parse(line);
+    if (error || method === 'turn/completed') server.stdin.end();
+    if (error) throw new Error(`codex app-server refused ${id}: ${error.message}`);
+    if (id === 'initialize') call('thread/start', { historyMode: 'legacy', sandbox: 'danger-full-access' });
+    if (id === 'thread/start') call('turn/start', { threadId: result.thread.id, input: [{ type: 'text', text }] });
+  }
+}
+
 async function request({ program, cwd, env }: Launch, method: string, params: object) {
   const server = spawn(program, ['app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
   const closed = once(server, 'close');
