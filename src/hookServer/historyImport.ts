@@ -94,15 +94,20 @@ export class HistoryImport {
     return projects.sort((a, b) => b.sessions - a.sessions);
   }
 
-  /** Takes keys that `find` gave. Running it again after a cancel or a crash adds only what is missing. */
-  async run(keys: readonly string[], watcher: Watcher): Promise<HistoryReport> {
+  /**
+   * Takes keys that `find` gave, and adds to no other project. `all` also follows sessions into projects in which none
+   * began. Running it again after a cancel or a crash adds only what is missing.
+   */
+  async run(picked: readonly string[] | 'all', watcher: Watcher): Promise<HistoryReport> {
+    const keys = picked === 'all' ? [...this.sessions.keys()] : picked;
     for (const transcripts of keys.flatMap((key) => [...(this.sessions.get(key)?.values() ?? [])])) {
       let counters = new Map<string, HistoryLines>();
       for (const transcript of transcripts) {
         // Subagents add to their session's count of each thing. A second file of the session itself is a copy.
         if (!transcript.subagent) counters = new Map();
         for await (const batch of this.batchesOf(transcript, counters, watcher.signal)) {
-          await this.send(batch, transcript);
+          if (picked === 'all' || picked.includes(this.projectAt(batch.folder).key)) await this.send(batch, transcript);
+          else this.skip(transcript.harness, `A session went on in ${batch.folder}, whose project was not picked.`);
           watcher.onProgress(this.report);
         }
       }
@@ -120,27 +125,24 @@ export class HistoryImport {
     counters: Map<string, HistoryLines>,
     signal: AbortSignal,
   ): AsyncGenerator<Batch> {
-    let batch: Batch = { folder: transcript.cwd, lines: [], characters: 0 };
+    let batch: Batch | undefined;
     try {
       for await (const past of eventsOf(transcript)) {
         if (signal.aborted) return;
         const text = this.lineOf(past, counters);
         if (!text) continue;
-        if (
-          past.event.cwd !== batch.folder ||
-          batch.lines.length >= BATCH.lines ||
-          batch.characters >= BATCH.characters
-        ) {
+        if (batch && (past.event.cwd !== batch.folder || isFull(batch))) {
           yield batch;
-          batch = { folder: past.event.cwd, lines: [], characters: 0 };
+          batch = undefined;
         }
+        batch ??= { folder: past.event.cwd, lines: [], characters: 0 };
         batch.lines.push({ text, line: past.line });
         batch.characters += text.length;
       }
     } catch (error) {
       this.reject({ file: transcript.file, reason: messageOf(error) });
     }
-    yield batch;
+    if (batch) yield batch;
   }
 
   private lineOf({ event, branch }: PastEvent, counters: Map<string, HistoryLines>): string | undefined {
@@ -151,7 +153,6 @@ export class HistoryImport {
   }
 
   private async send({ folder, lines }: Batch, { harness, file }: FoundTranscript): Promise<void> {
-    if (lines.length === 0) return;
     const project = this.projectAt(folder);
     // The hub would refuse too, but with an error that cannot be told from a failure.
     if (!isCapturedFrom(this.settings.inForce(folder, project).memory, harness)) {
@@ -181,6 +182,10 @@ export class HistoryImport {
     const { skipped } = this.report;
     if (!skipped.some((each) => each.harness === harness && each.reason === reason)) skipped.push({ harness, reason });
   }
+}
+
+function isFull({ lines, characters }: Batch): boolean {
+  return lines.length >= BATCH.lines || characters >= BATCH.characters;
 }
 
 /** An old session's folder may since have been closed to the user, which must not hide all the others. */

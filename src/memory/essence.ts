@@ -4,9 +4,18 @@ import { textHash } from './store/textHash';
 
 /**
  * Names what happened, in terms that are the same whether a hook or a transcript reported it. Those differ in ids,
- * times, tool names and output. A session can hold the same essence many times.
+ * times, tool names, output and how accents are encoded. A session can hold the same essence many times.
  */
 export function essenceOf({ harness, session, kind, text, tool }: MemoryRecord): string {
-  const what = tool ? `${tool.action} ${tool.command ?? tool.files?.toSorted().join(' ') ?? ''}` : text;
-  return textHash([harness, session, kind, oneLine(what)].join('\0')).toString(36);
+  const what = tool
+    ? `${tool.action} ${
+        tool.command ??
+        tool.files
+          ?.map((file) => file.normalize())
+          .sort()
+          .join(' ') ??
+        ''
+      }`
+    : text;
+  return textHash([harness, session, kind, oneLine(what).normalize()].join('\0')).toString(36);
 }

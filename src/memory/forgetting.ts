@@ -38,7 +38,16 @@ export async function forget(
 /** Personal notes stay. */
 export async function forgetProject(library: Library, { key }: Project): Promise<void> {
   await library.drainSpool();
-  library.projects.open(key).forgotten.addAllSoFar();
+  const {
+    store: { catalog },
+    forgotten,
+  } = library.projects.open(key);
+  // A line with no time is dated by its import, so the moment alone would let it back in.
+  const loose = catalog.sessions.flatMap((session) => (session.id ? [] : catalog.positionsOf(session)));
+  forgotten.addAllSoFar(
+    catalog.sessions.flatMap(({ harness, id }) => (id ? { harness, session: id } : [])),
+    loose.map((position) => catalog.recordAt(position)),
+  );
   await library.projects.erase(key, { keepMarks: true });
   library.answers.clear();
 }

@@ -68,7 +68,7 @@ export function readImportedLine(line: string): ImportedLine {
   if (!text) throw new Error('text: there is nothing to store');
   const [harness, session] = [given.harness || 'import', given.session ?? ''];
   const time = given.time ? new Date(given.time).toISOString() : undefined;
-  const contentId = (): string => shortHash(id ?? '', harness, session, kind, time ?? '', text);
+  const contentId = (): string => shortHash(id ?? '', harness, session, kind, time ?? '', text.normalize());
   const record: MemoryRecord = {
     id: id || contentId(),
     session,

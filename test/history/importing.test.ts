@@ -30,6 +30,58 @@ test('with no terminal it takes this project and its worktrees, and others only 
   expect(await sandbox.json(['import', '--all-projects'])).toMatchObject({ added: 1, duplicates: 2 });
 });
 
+test('a session or subagent that moves to a project that was not picked adds nothing there', async () => {
+  const sandbox = useSandbox();
+  const other = sandbox.folder('other');
+  claudeSession(sandbox, 's', ['here', { ...says('There.'), cwd: other }, 'back']);
+  claudeSession(sandbox, 's', runs('ls'), { cwd: other, file: 's/subagents/agent-a.jsonl' });
+
+  expect(await sandbox.json(['import'])).toMatchObject({
+    added: 2,
+    skipped: [{ harness: 'claude-code', reason: `A session went on in ${other}, whose project was not picked.` }],
+  });
+  expect((await sandbox.records()).map(outline)).toEqual(['prompt: here', 'prompt: back']);
+  expect(await sandbox.records(other)).toEqual([]);
+
+  expect(await sandbox.json(['import', '--all-projects'])).toMatchObject({ added: 2, skipped: [] });
+  expect((await sandbox.records(other)).map(outline)).toEqual(['answer: There.', 'shell ls']);
+});
+
+test('text is stored once, and stays forgotten, whether its accents are composed or decomposed', async () => {
+  const sandbox = useSandbox();
+  const importIn = async (form) => {
+    const text = 'Café über 한글'.normalize(form);
+    claudeSession(sandbox, 's', [text, ...runs(`cat ${text}`)]);
+    const input = jsonLines([
+      { kind: 'note', text },
+      { id: 1, kind: 'note', text: `${text}!` },
+    ]);
+    return (await sandbox.json(['import'])).added + (await sandbox.json(['import', '-'], { input })).added;
+  };
+  expect(await importIn('NFD')).toBe(4);
+  expect(await importIn('NFC')).toBe(0);
+
+  await sandbox.json(['forget', ...(await sandbox.records()).map(({ id }) => id)]);
+  expect(await importIn('NFC')).toBe(0);
+});
+
+test("a forgotten project's past stays out, stored or not and dated or not, and what is new goes in", async () => {
+  const sandbox = useSandbox();
+  const undated = [
+    { kind: 'note', text: 'loose' },
+    { kind: 'prompt', session: 'u', text: 'in a session' },
+  ];
+  await sandbox.json(['import', '-'], { input: jsonLines(undated) });
+  claudeSession(sandbox, 'old', ['never stored']);
+  await sandbox.json(['forget', '--project']);
+  claudeSession(sandbox, 'new', [{ ...says('Since then.'), timestamp: new Date().toISOString() }]);
+
+  await sandbox.json(['import']);
+  await sandbox.json(['import', '-'], { input: jsonLines([...undated, { kind: 'note', text: 'fresh' }]) });
+
+  expect((await sandbox.records()).map(outline)).toEqual(['answer: Since then.', 'note: fresh']);
+});
+
 test('a repeat within a session is kept, a copied transcript is not, and a session that went on adds the rest', async () => {
   const sandbox = useSandbox();
   const steps = ['go', ...runs('make'), ...runs('make'), says('Done.')];

@@ -24,7 +24,7 @@ export async function importHistory(options: Options): Promise<void> {
   const history = new HistoryImport(thisMachine(), thisHub(), thisCaller().variables);
   const found = await history.find();
   const projects = await choose(found, options);
-  if (!options.dryRun) await runWithProgress(history, projects);
+  if (!options.dryRun) await runWithProgress(history, projects, options);
 
   const { report } = history;
   if (options.json) console.log(JSON.stringify({ projects, ...report }));
@@ -64,13 +64,17 @@ async function ask(found: PastProject[], here: PastProject[]): Promise<PastProje
   }
 }
 
-async function runWithProgress(history: HistoryImport, projects: readonly PastProject[]): Promise<void> {
+async function runWithProgress(
+  history: HistoryImport,
+  projects: readonly PastProject[],
+  { allProjects }: Options,
+): Promise<void> {
   const cancel = new AbortController();
   // A second Ctrl+C finds no listener, and ends the process at once.
   process.once('SIGINT', () => cancel.abort());
   const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   const total = sessionsIn(projects);
-  const keys = projects.map(({ key }) => key);
+  const keys = allProjects ? 'all' : projects.map(({ key }) => key);
   try {
     await history.run(keys, { signal: cancel.signal, onProgress: (report) => show(describeProgress(report, total)) });
   } finally {

@@ -10,6 +10,8 @@ import { STORE_FORMAT } from './format';
 export const FORGOTTEN_FILE = 'forgotten';
 const ALL_BEFORE = 'before ';
 
+type SessionName = Pick<MemoryRecord, 'harness' | 'session'>;
+
 /** Marks of what the user has forgotten, which hold none of its text, so that no retry or import brings it back. */
 export class Forgotten {
   private readonly file: string;
@@ -49,8 +51,9 @@ export class Forgotten {
     this.add([essenceOf(record)]);
   }
 
-  addAllSoFar(): void {
-    this.add([ALL_BEFORE + new Date().toISOString()]);
+  /** All that has happened until now, stored or not. `loose` are the stored records that belong to no session. */
+  addAllSoFar(sessions: readonly SessionName[], loose: readonly MemoryRecord[]): void {
+    this.add([ALL_BEFORE + new Date().toISOString(), ...sessions.map(sessionMark), ...loose.map(essenceOf)]);
   }
 
   /** For when another project's records become this one's. That it was forgotten whole says nothing of ours. */
@@ -72,6 +75,6 @@ export class Forgotten {
   }
 }
 
-function sessionMark({ harness, session }: MemoryRecord): string {
+function sessionMark({ harness, session }: SessionName): string {
   return shortHash('session', harness, session);
 }
