@@ -51,3 +51,24 @@ test('history is offered after the first connect, and Import History takes more 
   await window.toasts('Added 1 record from 1 session').waitFor();
   expect((await sandbox.records(other)).map(outline)).toEqual(['prompt: Weigh the boxes']);
 });
+
+test('Cancel ends an import part of the way, and importing again adds the rest once', async () => {
+  const [long, total] = [sandbox.folder('long'), 60_000];
+  claudeSession(
+    sandbox,
+    'c',
+    Array.from({ length: total }, (_, index) => `step ${index}`),
+    { cwd: long },
+  );
+  await window.run('Notifications: Clear All Notifications');
+
+  await window.run('Harness Hub: Import History');
+  await importOnly(long);
+  await window.press(window.toasts('records added'), 'Cancel');
+  const result = await window.toasts('Import again to go on').innerText();
+  const added = Number(/Cancelled\. Added (\d+) records from 0 sessions/.exec(result)[1]);
+
+  expect(added).toBeLessThan(total);
+  expect(await sandbox.records(long)).toHaveLength(added);
+  expect(await sandbox.json(['import'], { cwd: long })).toMatchObject({ added: total - added, duplicates: added });
+});
