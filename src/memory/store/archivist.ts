@@ -13,7 +13,8 @@ export interface FilePair {
 export interface Rewrite {
   readonly source?: FilePair;
   readonly drop: readonly string[];
-  readonly add: readonly string[];
+  /** Packed lines, which the thread takes over. */
+  readonly add: ArrayBuffer;
   readonly shedding?: Shedding;
   readonly draft: FilePair;
 }
@@ -54,6 +55,7 @@ export class Archivist {
     if (!this.stopped) {
       this.worker = new Worker(new URL('archivist.mjs', import.meta.url), {
         workerData: order,
+        transferList: [order.add],
         execArgv: [],
         resourceLimits: SMALL_NURSERY,
       });

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type { Rewrite, Rewritten } from './archivist';
 import { readDatabase, writeDatabase } from './database';
 import { salvageIndexFile, writeIndexFile } from './indexFile';
+import { unpack } from './packedLines';
 import { OpenSegment } from './segment';
 import { shed } from './shedding';
 import { isRecord, parseStoredLine } from './storedLine';
@@ -24,7 +25,7 @@ function rewrite({ source, drop, add, shedding, draft }: Rewrite): Rewritten {
     if (left) segment.add(left, leftLine);
   }
   const kept = segment.size;
-  for (const line of add) segment.add(JSON.parse(line), line);
+  for (const line of unpack(add)) segment.add(JSON.parse(line), line);
   writeDatabase(draft.database, segment.lines);
   writeIndexFile(draft.index, segment, draft.database);
   return { kept, damage };

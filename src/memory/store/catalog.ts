@@ -1,6 +1,7 @@
 import { type MemoryRecord, RECORD_KINDS, type RecordKind } from '../../core/records';
 import { type Allocate, allocateFresh, ROW_SHIFT } from './postings';
-import type { Segment } from './segment';
+import { countIn, type Segment } from './segment';
+import { keyOf } from './termTable';
 import { KIND, KIND_MASK } from './traits';
 
 export interface SessionEntry {
@@ -123,14 +124,15 @@ export class Catalog {
   }
 
   postings(term: string, allocate: Allocate = allocateFresh): PostingList[] {
+    const key = keyOf(term);
     return this.segments.map((segment, at) => ({
       start: this.starts[at] as number,
-      postings: segment.postings(term, allocate),
+      postings: segment.postings(key, allocate),
     }));
   }
 
   countOf(term: string): number {
-    return this.segments.reduce((sum, segment) => sum + segment.countOf(term), 0);
+    return countIn(this.segments, term);
   }
 
   /** The live records that hold a term, in order. */

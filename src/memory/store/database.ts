@@ -29,7 +29,7 @@ export function readDatabase(file: string): { lines: string[]; damage?: string }
 }
 
 /** Always a new file, so that no free page can keep the text of a forgotten record. */
-export function writeDatabase(file: string, lines: readonly string[]): void {
+export function writeDatabase(file: string, lines: Iterable<string>): void {
   const database = new Database();
   try {
     database.run(`PRAGMA user_version = ${STORE_FORMAT};

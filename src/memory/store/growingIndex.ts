@@ -1,27 +1,31 @@
-import { type Allocate, COUNT_MASK, NO_POSTINGS, ROW_SHIFT } from './postings';
+import { type Allocate, allocateFrom, COUNT_MASK, NO_POSTINGS, ROW_SHIFT } from './postings';
+import { slotOf, slotsFor, type TermKey } from './termTable';
+
+/** An index at rest. The postings of the term in slot N of `termKeys` run from `termStarts[N]` up to the next start. */
+export interface PackedIndex {
+  readonly termKeys: Float64Array;
+  readonly termStarts: Uint32Array;
+  readonly postings: Uint32Array;
+}
 
 /**
  * Postings that grow as rows are added. All terms' are chained through one typed array, newest first, since an array
  * for each term would take several times the memory.
  */
 export class GrowingIndex {
-  /** By term: where its newest entry is. */
-  private readonly heads = new Map<string, number>();
+  private keys = new Float64Array(256);
+  /** By a term's slot in `keys`: where its newest entry is. */
+  private heads = new Uint32Array(256);
+  private terms = 0;
   /** Pairs of a posting and the place of its term's previous one. Place 0 stands for none. */
   private entries = new Uint32Array(1024);
   private used = 2;
 
-  get terms(): string[] {
-    return [...this.heads.keys()];
-  }
-
-  get postingCount(): number {
-    return this.used / 2 - 1;
-  }
-
   /** Rows must come in order. */
-  add(term: string, row: number, flags: number): void {
-    const head = this.heads.get(term) ?? 0;
+  add(key: TermKey, row: number, flags: number): void {
+    if (slotsFor(this.terms + 1) > this.keys.length) this.resizeTable(2 * this.keys.length);
+    const slot = slotOf(this.keys, key);
+    const head = this.heads[slot] as number;
     const newest = this.entries[head] as number;
     if (head !== 0 && newest >>> ROW_SHIFT === row) {
       if ((newest & COUNT_MASK) < COUNT_MASK) this.entries[head] = newest + 1;
@@ -32,23 +36,51 @@ export class GrowingIndex {
       larger.set(this.entries);
       this.entries = larger;
     }
-    this.heads.set(term, this.used);
+    if (head === 0) this.terms++;
+    this.keys[slot] = key;
+    this.heads[slot] = this.used;
     this.entries[this.used++] = (row << ROW_SHIFT) | flags | 1;
     this.entries[this.used++] = head;
   }
 
-  countOf(term: string): number {
+  countOf(key: TermKey): number {
     let count = 0;
-    for (let at = this.heads.get(term) ?? 0; at !== 0; at = this.entries[at + 1] as number) count++;
+    for (let at = this.headOf(key); at !== 0; at = this.entries[at + 1] as number) count++;
     return count;
   }
 
-  postings(term: string, allocate: Allocate): Uint32Array {
-    let left = this.countOf(term);
+  postings(key: TermKey, allocate: Allocate): Uint32Array {
+    let left = this.countOf(key);
     if (left === 0) return NO_POSTINGS;
     const postings = allocate(left);
-    for (let at = this.heads.get(term) ?? 0; at !== 0; at = this.entries[at + 1] as number)
+    for (let at = this.headOf(key); at !== 0; at = this.entries[at + 1] as number)
       postings[--left] = this.entries[at] as number;
     return postings;
+  }
+
+  pack(): PackedIndex {
+    this.resizeTable(slotsFor(this.terms));
+    const postings = new Uint32Array(this.used / 2 - 1);
+    const allocate = allocateFrom(postings);
+    const termStarts = new Uint32Array(this.keys.length + 1);
+    for (const [slot, key] of this.keys.entries())
+      termStarts[slot + 1] = (termStarts[slot] as number) + (key && this.postings(key as TermKey, allocate).length);
+    return { termKeys: this.keys, termStarts, postings };
+  }
+
+  private headOf(key: TermKey): number {
+    return this.heads[slotOf(this.keys, key)] as number;
+  }
+
+  private resizeTable(slots: number): void {
+    const [keys, heads] = [new Float64Array(slots), new Uint32Array(slots)];
+    for (let old = 0; old < this.keys.length; old++) {
+      const key = this.keys[old] as TermKey;
+      if (key === 0) continue;
+      const slot = slotOf(keys, key);
+      keys[slot] = key;
+      heads[slot] = this.heads[old] as number;
+    }
+    [this.keys, this.heads] = [keys, heads];
   }
 }

@@ -11,9 +11,10 @@ import {
 } from 'node:fs';
 import { unlessMissing } from '../../core/errors';
 import { PRIVATE_FILE } from '../../core/privateFiles';
-import { type Allocate, allocateFrom, NO_POSTINGS } from './postings';
+import type { PackedIndex } from './growingIndex';
+import { type Allocate, NO_POSTINGS } from './postings';
 import { COLUMN_NAMES, type ColumnName, type Columns, type OpenSegment, type Segment } from './segment';
-import { textHash } from './textHash';
+import { slotOf, type TermKey } from './termTable';
 
 /**
  * A database's search index, with a copy of its records so that a search never opens the database. It is a cache.
@@ -29,27 +30,19 @@ interface Header {
   readonly sections: Record<SectionName, [offset: number, bytes: number]>;
 }
 
-type SectionName = ColumnName | 'labels' | 'termHashes' | 'termStarts' | 'postings' | 'lineStarts' | 'lines';
+type SectionName = ColumnName | 'labels' | keyof PackedIndex | 'lineStarts' | 'lines';
 
 /** Raise it when the layout, the columns or the terms change: older files are then rebuilt. */
-const INDEX_VERSION = 1;
+const INDEX_VERSION = 2;
 const HEADER_BYTES = 1024;
 
 export function writeIndexFile(file: string, segment: OpenSegment, database: string): void {
-  const { index } = segment;
-  const terms = index.terms.map((term) => ({ term, hash: textHash(term) })).sort((a, b) => a.hash - b.hash);
-  const postings = new Uint32Array(index.postingCount);
-  const allocate = allocateFrom(postings);
-  const termStarts = startsOf(terms.map(({ term }) => index.postings(term, allocate).length));
-
   const contents = {
     ...Object.fromEntries(COLUMN_NAMES.map((name) => [name, new Uint32Array(segment.columns[name])])),
     labels: Buffer.from(JSON.stringify(segment.columns.labels)),
-    termHashes: Float64Array.from(terms, ({ hash }) => hash),
-    termStarts,
-    postings,
-    lineStarts: startsOf(segment.lines.map((line) => Buffer.byteLength(line) + 1)),
-    lines: Buffer.from(`${segment.lines.join('\n')}\n`),
+    ...segment.index.pack(),
+    lineStarts: new Uint32Array(segment.lines.starts),
+    lines: segment.lines.bytes,
   };
   const sections = {} as Header['sections'];
   let indexBytes = HEADER_BYTES;
@@ -83,7 +76,7 @@ export function salvageIndexFile(file: string): string[] {
 /** Keeps only the term dictionary in memory. Postings and text are read as needed, from the system's cache. */
 export class IndexFile implements Segment {
   readonly hidden = new Set<number>();
-  private dictionary?: { hashes: Float64Array; starts: Uint32Array };
+  private dictionary?: { keys: Float64Array; starts: Uint32Array };
 
   /** Undefined when the index is missing, of another version, or no longer matches its database. */
   static open(file: string, database: string): IndexFile | undefined {
@@ -118,16 +111,16 @@ export class IndexFile implements Segment {
     return { ...numbers, labels: JSON.parse(Buffer.from(this.read('labels')).toString()) } as Columns;
   }
 
-  postings(term: string, allocate: Allocate): Uint32Array {
-    const [start, count] = this.lookUp(term);
+  postings(key: TermKey, allocate: Allocate): Uint32Array {
+    const [start, count] = this.lookUp(key);
     if (count === 0) return NO_POSTINGS;
     const postings = allocate(count);
     readSync(this.descriptor, postings, 0, postings.byteLength, this.header.sections.postings[0] + start * 4);
     return postings;
   }
 
-  countOf(term: string): number {
-    return this.lookUp(term)[1];
+  countOf(key: TermKey): number {
+    return this.lookUp(key)[1];
   }
 
   line(row: number): string {
@@ -139,14 +132,14 @@ export class IndexFile implements Segment {
     closeSync(this.descriptor);
   }
 
-  private lookUp(term: string): [start: number, count: number] {
+  private lookUp(key: TermKey): [start: number, count: number] {
     this.dictionary ??= {
-      hashes: new Float64Array(this.read('termHashes')),
+      keys: new Float64Array(this.read('termKeys')),
       starts: new Uint32Array(this.read('termStarts')),
     };
-    const { hashes, starts } = this.dictionary;
-    const at = indexInSorted(hashes, textHash(term));
-    return at < 0 ? [0, 0] : [starts[at] as number, (starts[at + 1] as number) - (starts[at] as number)];
+    const { keys, starts } = this.dictionary;
+    const slot = slotOf(keys, key);
+    return [starts[slot] as number, (starts[slot + 1] as number) - (starts[slot] as number)];
   }
 
   private read(section: SectionName, from = 0, bytes: number = this.header.sections[section][1]): ArrayBuffer {
@@ -167,21 +160,4 @@ function readAt(descriptor: number, position: number, bytes: number): ArrayBuffe
   const target = new Uint8Array(bytes);
   readSync(descriptor, target, 0, bytes, position);
   return target.buffer;
-}
-
-/** Running totals, from 0 up to and including the sum. */
-function startsOf(lengths: number[]): Uint32Array {
-  const starts = new Uint32Array(lengths.length + 1);
-  for (const [at, length] of lengths.entries()) starts[at + 1] = (starts[at] as number) + length;
-  return starts;
-}
-
-function indexInSorted(sorted: Float64Array, wanted: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === wanted ? low : -1;
 }

@@ -4,9 +4,10 @@ import type { Archivist } from './archivist';
 import { Catalog } from './catalog';
 import { type Change, Journal, replayJournal } from './journal';
 import { allocateFresh, ROW_SHIFT } from './postings';
-import { exactTerm, OpenSegment, type Segment } from './segment';
+import { countIn, exactTerm, OpenSegment, type Segment } from './segment';
 import type { Sheddable, Shedding } from './shedding';
 import { SEAL_AT, Shelf } from './shelf';
+import { keyOf } from './termTable';
 
 /** Keeps a copy of a damaged file where nothing will overwrite it, and tells the user. */
 export type SetAside = (file: string, what: string) => void;
@@ -77,7 +78,7 @@ export class ProjectStore {
 
   /** How many records hold this exact term. */
   countOf(term: string): number {
-    return this.segments.reduce((sum, segment) => sum + segment.countOf(term), 0);
+    return countIn(this.segments, term);
   }
 
   volumesWith(what: Sheddable): ReturnType<Shelf['volumesWith']> {
@@ -136,18 +137,15 @@ export class ProjectStore {
     this.journal.endFile();
     const saved = this.journal.files();
     const drop = [...this.touched];
-    const orders = this.shelf.plan(
-      this.recent.lines.filter((_, row) => !this.recent.hidden.has(row)),
-      this.sheddings,
-    );
+    const orders = this.shelf.plan(this.recent, this.sheddings);
     if (saved.length + orders.length === 0) return;
     // Records that only move keep their positions, and building a large catalog again would hold up a hook.
     let onlyMoves = !this.needsRepair && this.isFullyIndexed && this.sheddings.size === 0;
     this.sheddings = new Map();
     let superseded: string[] = [];
     try {
-      for (const order of orders) {
-        const { kept, damage } = await this.archivist.rewrite({ ...order, drop });
+      for (const { rows, ...order } of orders) {
+        const { kept, damage } = await this.archivist.rewrite({ ...order, drop, add: this.recent.lines.pack(rows) });
         if (damage) onlyMoves = false;
         if (damage && order.source) this.setAside(order.source.database, `${damage}; ${kept} records were recovered`);
       }
@@ -183,9 +181,9 @@ export class ProjectStore {
   }
 
   private locate(id: string): { segment: Segment; row: number } | undefined {
-    const term = exactTerm.id(id);
+    const key = keyOf(exactTerm.id(id));
     for (const segment of this.segments) {
-      for (const posting of segment.postings(term, allocateFresh)) {
+      for (const posting of segment.postings(key, allocateFresh)) {
         const row = posting >>> ROW_SHIFT;
         if (!segment.hidden.has(row)) return { segment, row };
       }

@@ -3,7 +3,9 @@ import { essenceOf } from '../essence';
 import { retiredTermsOf } from '../search/retired';
 import { termsOf } from '../search/terms';
 import { GrowingIndex } from './growingIndex';
+import { PackedLines } from './packedLines';
 import { type Allocate, IN_LABEL } from './postings';
+import { keyOf, type TermKey } from './termTable';
 import { textHash } from './textHash';
 import { traitsOf } from './traits';
 
@@ -14,11 +16,17 @@ export interface Segment {
   readonly hidden: Set<number>;
   readonly columns: Columns;
   /** For each row that holds the term, in order. */
-  postings(term: string, allocate: Allocate): Uint32Array;
+  postings(key: TermKey, allocate: Allocate): Uint32Array;
   /** How many rows hold the term. */
-  countOf(term: string): number;
+  countOf(key: TermKey): number;
   /** The record as JSON. */
   line(row: number): string;
+}
+
+/** How many rows hold a term. */
+export function countIn(segments: readonly Segment[], term: string): number {
+  const key = keyOf(term);
+  return segments.reduce((sum, segment) => sum + segment.countOf(key), 0);
 }
 
 /** A few words and a colon at the start of a text say what, or whom, it is about. */
@@ -54,21 +62,23 @@ export class OpenSegment implements Segment {
     branch: [],
     labels: [],
   };
-  readonly lines: string[] = [];
+  readonly lines = new PackedLines();
   readonly index = new GrowingIndex();
-  /** In characters. */
-  bulk = 0;
   lacksWords = false;
   private readonly labelNumbers = new Map<string, number>();
 
   get size(): number {
-    return this.lines.length;
+    return this.lines.size;
+  }
+
+  /** In bytes. */
+  get bulk(): number {
+    return this.lines.starts.at(-1) as number;
   }
 
   /** Without its words, a record can be found by its id but not by a search. */
   add(record: MemoryRecord, line: string, withWords = true): void {
-    const row = this.lines.push(line) - 1;
-    this.bulk += line.length;
+    const row = this.lines.push(line);
     this.lacksWords ||= !withWords;
     const words = withWords ? record.text : '';
     const terms = termsOf(words);
@@ -81,23 +91,23 @@ export class OpenSegment implements Segment {
     columns.session.push(this.label(record.session));
     columns.branch.push(this.label(record.branch ?? ''));
     const inLabel = record.kind === 'tool' ? 0 : termsOf(LABEL.exec(words)?.[0] ?? '').length;
-    for (let at = 0; at < terms.length; at++) this.index.add(terms[at] as string, row, at < inLabel ? IN_LABEL : 0);
+    for (let at = 0; at < terms.length; at++) this.index.add(keyOf(terms[at] as string), row, at < inLabel ? IN_LABEL : 0);
     const files = (record.tool?.files ?? []).map(exactTerm.file);
     const retired = record.kind === 'tool' ? [] : retiredTermsOf(words).map(exactTerm.retired);
     for (const term of [exactTerm.id(record.id), exactTerm.essence(essenceOf(record)), ...files, ...retired])
-      this.index.add(term, row, 0);
+      this.index.add(keyOf(term), row, 0);
   }
 
-  postings(term: string, allocate: Allocate): Uint32Array {
-    return this.index.postings(term, allocate);
+  postings(key: TermKey, allocate: Allocate): Uint32Array {
+    return this.index.postings(key, allocate);
   }
 
-  countOf(term: string): number {
-    return this.index.countOf(term);
+  countOf(key: TermKey): number {
+    return this.index.countOf(key);
   }
 
   line(row: number): string {
-    return this.lines[row] as string;
+    return this.lines.at(row);
   }
 
   private label(text: string): number {

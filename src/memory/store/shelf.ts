@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { namesIn } from '../../core/privateFiles';
 import type { FilePair, Rewrite } from './archivist';
 import { IndexFile } from './indexFile';
+import type { OpenSegment } from './segment';
 import { canShed, type Sheddable, type Shedding } from './shedding';
 
 /** A database that has reached either limit is sealed: it is written again only to forget. */
 export const SEAL_AT = { records: 25_000, bulk: 16 << 20 } as const;
 
-/** One step of a snapshot: write database `number` anew, with these lines added. */
-export type Order = Omit<Rewrite, 'drop'> & { readonly number: number };
+/** One step of a snapshot: write database `number` anew, with these rows of the journal's segment added. */
+export type Order = Omit<Rewrite, 'drop' | 'add'> & { readonly number: number; readonly rows: readonly number[] };
 
 /** A project's numbered databases, each with its index. */
 export class Shelf {
@@ -51,23 +52,24 @@ export class Shelf {
     });
   }
 
-  /** The databases to write so that they hold `lines`, hide nothing, are all indexed, and have shed what they must. */
-  plan(lines: readonly string[], sheddings: ReadonlyMap<number, Shedding>): Order[] {
-    const additions = new Map<number, string[]>([...sheddings.keys()].map((number) => [number, []]));
+  /** The databases to write so that they hold `recent`, hide nothing, are all indexed, and have shed what they must. */
+  plan(recent: OpenSegment, sheddings: ReadonlyMap<number, Shedding>): Order[] {
+    const additions = new Map<number, number[]>([...sheddings.keys()].map((number) => [number, []]));
     for (const [number, index] of this.volumes) if (!index || index.hidden.size > 0) additions.set(number, []);
 
     let number = Math.max(0, ...this.volumes.keys());
     let { records, bulk } = this.room;
-    for (const line of lines) {
+    for (let row = 0; row < recent.size; row++) {
+      if (recent.hidden.has(row)) continue;
       if (records <= 0 || bulk <= 0) [number, { records, bulk }] = [number + 1, SEAL_AT];
       if (!additions.has(number)) additions.set(number, []);
-      additions.get(number)?.push(line);
+      additions.get(number)?.push(row);
       records--;
-      bulk -= line.length;
+      bulk -= recent.lines.lengthAt(row);
     }
-    return [...additions].map(([number, add]) => ({
+    return [...additions].map(([number, rows]) => ({
       number,
-      add,
+      rows,
       shedding: sheddings.get(number),
       source: this.volumes.has(number) ? this.filesOf(number) : undefined,
       draft: this.filesOf(number, '.draft'),
