@@ -30,28 +30,29 @@ export function candidatesOf(
 function fill(
   shortlist: Shortlist,
   catalog: Catalog,
-  { scores, bestScore, sessionScores }: Matches,
+  { scores, bestScore, sessionScores, matched }: Matches,
   { periods }: Query,
   least: number,
 ): number[] {
   const { session, traits, seconds } = catalog;
   const top = bestScore || 1;
-  // Newest first, so that it wins a tie.
-  for (let position = catalog.size - 1; position >= 0; position--) {
+  const isEveryRecord = least < 0;
+  for (let at = 0, count = isEveryRecord ? catalog.size : matched.length; at < count; at++) {
+    const position = isEveryRecord ? count - 1 - at : (matched[at] as number);
     const score = scores[position] as number;
     if (score <= least) continue;
     const near = periods.length > 0 ? nearness(periods, seconds[position] as number) : 0;
     if (score === 0 && (near < 1 || !catalog.isLive(position))) continue;
     const bonus = WEIGHTS.session * (sessionScores[session[position] as number] as number) + WEIGHTS.namedPeriod * near;
     const promise = (score + top * bonus) * (KIND_WEIGHTS[(traits[position] as number) & KIND_MASK] as number);
-    if (promise > shortlist.floor) shortlist.offer(position, promise);
+    if (promise >= shortlist.floor) shortlist.offer(position, promise);
   }
   return shortlist.positions;
 }
 
 /** The best few records so far. Of those that read alike it keeps one, so that a thousand repeats cannot fill it. */
 class Shortlist {
-  /** What a record must beat to get in. */
+  /** What a record must reach to get in. */
   floor = 0;
   readonly positions: number[] = [];
   private readonly promises: number[] = [];
@@ -65,12 +66,15 @@ class Shortlist {
   offer(position: number, promise: number): void {
     const { positions, promises } = this;
     const { gist } = this.catalog;
+    // Of two that tie, the newer wins.
+    const isBetterAt = (at: number): boolean =>
+      (promises[at] as number) > promise || (promises[at] === promise && (positions[at] as number) > position);
     const twin = positions.findIndex((other) => gist[other] === gist[position]);
-    if ((twin >= 0 && (promises[twin] as number) >= promise) || !this.accept(position)) return;
     const leaving = twin >= 0 ? twin : this.count - 1;
+    if (isBetterAt(leaving) || !this.accept(position)) return;
     positions.splice(leaving, 1);
     promises.splice(leaving, 1);
-    const place = promises.findLastIndex((other) => other >= promise) + 1;
+    const place = promises.findLastIndex((_, at) => isBetterAt(at)) + 1;
     positions.splice(place, 0, position);
     promises.splice(place, 0, promise);
     this.floor = promises[this.count - 1] ?? 0;

@@ -6,16 +6,19 @@ const B = 0.75;
 const BUDGET = { postings: 20_000, perRecord: 0.2, leastTerms: 3 };
 
 /** Reused from search to search, since at a million records a new one would cost more than using it. */
-let scratch = new Float32Array(0);
+let scratch = { scores: new Float32Array(0), matched: new Uint32Array(0) };
 
 /** The BM25 scores of one catalog's records and sessions for one query. Valid until the next is made. */
 export class Matches {
   /** By position. */
   readonly scores: Float32Array;
   bestScore = 0;
+  /** The positions that have a score. Those that hold a rarer term come first. */
+  readonly matched: Uint32Array;
   /** By session, from 0 to 1 for the best. */
   readonly sessionScores: Float32Array;
   private readonly perLength: number;
+  private matchedCount = 0;
   private readonly byPosition = new Map<number, TermHits>();
 
   /** `lists` and `weights` go by the query's terms. */
@@ -25,8 +28,10 @@ export class Matches {
     weights: readonly number[],
     averageLength: number,
   ) {
-    if (scratch.length < catalog.size) scratch = new Float32Array(catalog.length.length);
-    this.scores = scratch.fill(0, 0, catalog.size);
+    const capacity = catalog.length.length;
+    if (scratch.scores.length < capacity)
+      scratch = { scores: new Float32Array(capacity), matched: new Uint32Array(capacity + 1) };
+    this.scores = scratch.scores.fill(0, 0, catalog.size);
     this.perLength = (K1 * B) / averageLength;
     this.sessionScores = new Float32Array(catalog.sessions.length);
     const tally = {
@@ -38,10 +43,8 @@ export class Matches {
       for (const list of lists[term] ?? []) this.addPostings(list, weights[term] as number, tally);
       this.addSessions(tally);
     }
-    const { sessionScores } = this;
-    let best = Number.MIN_VALUE;
-    for (const score of sessionScores) if (score > best) best = score;
-    for (let number = 0; number < sessionScores.length; number++) (sessionScores[number] as number) /= best;
+    this.matched = scratch.matched.subarray(0, this.matchedCount);
+    scaleToBest(this.sessionScores);
   }
 
   /** How strongly a record holds each of the query's terms. Undefined if it holds none that was scored. */
@@ -68,16 +71,19 @@ export class Matches {
     const { scores, perLength } = this;
     const { length, session } = this.catalog;
     const { counts, touched } = tally;
+    const { matched } = scratch;
     const [top, least] = [weight * (K1 + 1), K1 * (1 - B)];
-    let [best, size] = [this.bestScore, tally.size];
+    let [best, size, matchedCount] = [this.bestScore, tally.size, this.matchedCount];
     for (let at = 0; at < postings.length; at++) {
       const posting = postings[at] as number;
       const position = start + (posting >>> ROW_SHIFT);
       const number = session[position] as number;
       if (number < 0) continue;
       const count = posting & COUNT_MASK;
-      const score =
-        (scores[position] as number) + (top * count) / (count + least + perLength * (length[position] as number));
+      const earlier = scores[position] as number;
+      matched[matchedCount] = position;
+      matchedCount += Number(earlier === 0);
+      const score = earlier + (top * count) / (count + least + perLength * (length[position] as number));
       scores[position] = score;
       if (score > best) best = score;
       const before = counts[number] as number;
@@ -86,7 +92,7 @@ export class Matches {
       // Adds 1 if `before` is 0.
       size += (before - 1) >>> 31;
     }
-    [this.bestScore, tally.size] = [best, size];
+    [this.bestScore, tally.size, this.matchedCount] = [best, size, matchedCount];
   }
 
   /** Scores each session as if it were one text, and clears the tally for the next term. */
@@ -105,6 +111,12 @@ export class Matches {
     }
     tally.size = 0;
   }
+}
+
+function scaleToBest(scores: Float32Array): void {
+  let best = Number.MIN_VALUE;
+  for (let at = 0; at < scores.length; at++) best = Math.max(best, scores[at] as number);
+  for (let at = 0; at < scores.length; at++) (scores[at] as number) /= best;
 }
 
 /** How often each session holds one term, and the first `size` of `touched` are those that do. */
