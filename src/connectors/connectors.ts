@@ -63,12 +63,6 @@ export class Connectors {
     return this.harnesses.filter((harness) => orConfigError(() => isThere(harness))).map(({ id }) => id);
   }
 
-  /** The ids of the harnesses that the user has uninstalled, and not connected since. */
-  uninstalled(): string[] {
-    const { connections } = this.draft().manifest;
-    return this.harnesses.map(({ id }) => id).filter((id) => connections[id]?.length === 0);
-  }
-
   /** Where a harness keeps its files. */
   sites(id: string): Site[] {
     return sitesOf(this.draft(), this.harness(id));

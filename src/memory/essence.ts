@@ -7,15 +7,7 @@ import { textHash } from './store/textHash';
  * times, tool names, output and how accents are encoded. A session can hold the same essence many times.
  */
 export function essenceOf({ harness, session, kind, text, tool }: MemoryRecord): string {
-  const what = tool
-    ? `${tool.action} ${
-        tool.command ??
-        tool.files
-          ?.map((file) => file.normalize())
-          .sort()
-          .join(' ') ??
-        ''
-      }`
-    : text;
+  const files = (tool?.files ?? []).map((file) => file.normalize()).sort();
+  const what = tool ? `${tool.action} ${tool.command ?? files.join(' ')}` : text;
   return textHash([harness, session, kind, oneLine(what).normalize()].join('\0')).toString(36);
 }

@@ -51,19 +51,6 @@ describe('setup, connect and uninstall', () => {
     ]);
   });
 
-  test('setup does not reconnect a harness that the user removed, unless all were', async () => {
-    const home = useHome(BOTH);
-    const states = () => ['claude-code', 'codex'].map((id) => home.status(id).state);
-    await home.cli(['setup']);
-    await home.cli(['uninstall', 'codex']);
-    expect((await home.cli(['setup'])).stdout).toContain('`harness-hub connect codex` brings it back');
-    expect(states()).toEqual(['connected', 'detected']);
-
-    await home.cli(['uninstall']);
-    await home.cli(['setup']);
-    expect(states()).toEqual(['connected', 'connected']);
-  });
-
   test("Antigravity's folders in ~/.gemini are no sign of Gemini CLI, but a file of its own is", async () => {
     const home = useHome({ '.gemini/antigravity/state': '', '.gemini/GEMINI.md': '' });
     const setUp = async () => (await home.json(['setup'])).harnesses.map(({ id }) => id);

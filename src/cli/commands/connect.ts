@@ -23,28 +23,16 @@ const CONNECTING = { done: 'connected', planned: 'connecting would change', unch
 const UNINSTALLING = { done: 'disconnected', planned: 'uninstalling would change', unchanged: 'nothing to remove' };
 
 export function setup(options: WiringOptions): void {
-  const connectors = new Connectors(thisMachine());
-  const detected = connectors.detected();
+  const detected = new Connectors(thisMachine()).detected();
   if (detected.length === 0 && !options.json) {
     console.log(
       `No harness was detected. Start one once, then try again: ${HARNESSES.map(({ name }) => name).join(', ')}.`,
     );
   }
-  const leftOut = options.project ? [] : stayingUninstalled(detected, connectors);
   connect(
-    detected.filter((id) => isInScope(id, options) && !leftOut.includes(id)),
+    detected.filter((id) => isInScope(id, options)),
     options,
   );
-  for (const { id, name } of HARNESSES) {
-    if (options.json || !leftOut.includes(id)) continue;
-    console.log(`${name}: left out, since you uninstalled it. \`harness-hub connect ${id}\` brings it back.`);
-  }
-}
-
-/** Once all are uninstalled, `setup` can only mean a fresh start. */
-function stayingUninstalled(detected: readonly string[], connectors: Connectors): string[] {
-  const uninstalled = connectors.uninstalled().filter((id) => detected.includes(id));
-  return uninstalled.length < detected.length ? uninstalled : [];
 }
 
 export function connect(ids: readonly string[], options: WiringOptions): void {
