@@ -54,13 +54,14 @@ export class Matches {
     if (!hits) {
       const segment = this.catalog.segmentAt(position);
       const saturation = K1 * (1 - B) + this.perLength * (this.catalog.length[position] as number);
-      const postings = this.lists.map((lists) => postingOf(lists[segment] as PostingList, position));
-      hits = {
-        strengths: postings.map(
-          (posting) => ((posting & COUNT_MASK) * (K1 + 1)) / ((posting & COUNT_MASK) + saturation),
-        ),
-        isInLabel: postings.some((posting) => posting & IN_LABEL),
-      };
+      const strengths: number[] = [];
+      let flags = 0;
+      for (const lists of this.lists) {
+        const posting = postingOf(lists[segment] as PostingList, position);
+        strengths.push(((posting & COUNT_MASK) * (K1 + 1)) / ((posting & COUNT_MASK) + saturation));
+        flags |= posting;
+      }
+      hits = { strengths, isInLabel: (flags & IN_LABEL) !== 0 };
       this.byPosition.set(position, hits);
     }
     return hits;
@@ -153,12 +154,13 @@ export function rarity(holders: number, all: number): number {
 
 function postingOf({ start, postings }: PostingList, position: number): number {
   const row = position - start;
-  let [low, high] = [0, postings.length];
+  let low = 0;
+  let high = postings.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((postings[middle] as number) >>> ROW_SHIFT < row) low = middle + 1;
     else high = middle;
   }
-  const posting = postings[low] ?? 0;
+  const posting = low < postings.length ? (postings[low] as number) : 0;
   return posting >>> ROW_SHIFT === row ? posting : 0;
 }

@@ -73,10 +73,11 @@ export function salvageIndexFile(file: string): string[] {
   return bytes && offset ? bytes.toString('utf8', offset).split('\n') : [];
 }
 
-/** Keeps only the term dictionary in memory. Postings and text are read as needed, from the system's cache. */
+/** Keeps in memory only where each term and line is. Postings and text are read as needed, from the system's cache. */
 export class IndexFile implements Segment {
   readonly hidden = new Set<number>();
   private dictionary?: { keys: Float64Array; starts: Uint32Array };
+  private lineStarts?: Uint32Array;
 
   /** Undefined when the index is missing, of another version, or no longer matches its database. */
   static open(file: string, database: string): IndexFile | undefined {
@@ -112,7 +113,7 @@ export class IndexFile implements Segment {
   }
 
   postings(key: TermKey, allocate: Allocate): Uint32Array {
-    const [start, count] = this.lookUp(key);
+    const { start, count } = this.lookUp(key);
     if (count === 0) return NO_POSTINGS;
     const postings = allocate(count);
     readSync(this.descriptor, postings, 0, postings.byteLength, this.header.sections.postings[0] + start * 4);
@@ -120,30 +121,33 @@ export class IndexFile implements Segment {
   }
 
   countOf(key: TermKey): number {
-    return this.lookUp(key)[1];
+    return this.lookUp(key).count;
   }
 
   line(row: number): string {
-    const [start = 0, end = 0] = new Uint32Array(this.read('lineStarts', row * 4, 8));
-    return Buffer.from(this.read('lines', start, end - start - 1)).toString();
+    this.lineStarts ??= new Uint32Array(this.read('lineStarts'));
+    const start = this.lineStarts[row] as number;
+    const line = Buffer.allocUnsafe((this.lineStarts[row + 1] as number) - start - 1);
+    const filled = readSync(this.descriptor, line, 0, line.length, this.header.sections.lines[0] + start);
+    return line.toString('utf8', 0, filled);
   }
 
   close(): void {
     closeSync(this.descriptor);
   }
 
-  private lookUp(key: TermKey): [start: number, count: number] {
+  private lookUp(key: TermKey): { start: number; count: number } {
     this.dictionary ??= {
       keys: new Float64Array(this.read('termKeys')),
       starts: new Uint32Array(this.read('termStarts')),
     };
     const { keys, starts } = this.dictionary;
     const slot = slotOf(keys, key);
-    return [starts[slot] as number, (starts[slot + 1] as number) - (starts[slot] as number)];
+    return { start: starts[slot] as number, count: (starts[slot + 1] as number) - (starts[slot] as number) };
   }
 
-  private read(section: SectionName, from = 0, bytes: number = this.header.sections[section][1]): ArrayBuffer {
-    return readAt(this.descriptor, this.header.sections[section][0] + from, bytes);
+  private read(section: SectionName): ArrayBuffer {
+    return readAt(this.descriptor, ...this.header.sections[section]);
   }
 }
 

@@ -91,7 +91,8 @@ export class OpenSegment implements Segment {
     columns.session.push(this.label(record.session));
     columns.branch.push(this.label(record.branch ?? ''));
     const inLabel = record.kind === 'tool' ? 0 : termsOf(LABEL.exec(words)?.[0] ?? '').length;
-    for (let at = 0; at < terms.length; at++) this.index.add(keyOf(terms[at] as string), row, at < inLabel ? IN_LABEL : 0);
+    for (let at = 0; at < terms.length; at++)
+      this.index.add(keyOf(terms[at] as string), row, at < inLabel ? IN_LABEL : 0);
     const files = (record.tool?.files ?? []).map(exactTerm.file);
     const retired = record.kind === 'tool' ? [] : retiredTermsOf(words).map(exactTerm.retired);
     for (const term of [exactTerm.id(record.id), exactTerm.essence(essenceOf(record)), ...files, ...retired])
