@@ -6,7 +6,7 @@ const layers = [
   ['mcp/'],
   ['shims/'],
   ['hookServer/'],
-  ['connectors/', 'memory/'],
+  ['connectors/', 'memory/', 'guard/', 'activity/'],
   ['core/'],
 ];
 

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../core/errors';
 import { VERSION } from '../core/product';
+import { addGuardCommands } from './guardCommands';
 import { addHubCommands } from './hubCommands';
 import { addMemoryCommands } from './memoryCommands';
 import { addSharingCommands } from './sharingCommands';
@@ -17,6 +18,7 @@ program.commandsGroup('Wiring:');
 addWiringCommands(program);
 addSharingCommands(program);
 addMemoryCommands(program);
+addGuardCommands(program);
 addHubCommands(program);
 
 // As in `harness-hub export | head`.

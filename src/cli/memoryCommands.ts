@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { RECORD_KINDS } from '../core/records';
+import { limitOption } from './options';
 
 const load = (): Promise<typeof import('./commands/memory')> => import('./commands/memory');
 const loadControl = (): Promise<typeof import('./commands/memoryControl')> => import('./commands/memoryControl');
-const MOST_RESULTS = 1000;
 
 export function addMemoryCommands(program: Command): void {
   program.commandsGroup("This project's memory:");
@@ -17,7 +17,7 @@ export function addMemoryCommands(program: Command): void {
     .option('--until <time>', 'the same')
     .option('--file <path>', 'only what touched or names this file')
     .option('--all-projects', 'search every project')
-    .option('--limit <count>', 'the most results to show', parseLimit, 10)
+    .addOption(limitOption(10))
     .option('--json', 'print an array of records')
     .action(async (words, options, command) => {
       const { harness, kind, since, until, file } = options;
@@ -28,7 +28,7 @@ export function addMemoryCommands(program: Command): void {
   program
     .command('sessions')
     .description('list sessions, newest first')
-    .option('--limit <count>', 'the most to show', parseLimit, 20)
+    .addOption(limitOption(20))
     .option('--json', 'print an array')
     .action(async (options) => (await load()).sessions(options));
   program
@@ -103,10 +103,4 @@ function addControlCommands(program: Command): void {
     .description('give this project the memory that it had before it moved')
     .argument('<path>', 'where it was')
     .action(async (path) => (await loadControl()).reunite(path));
-}
-
-function parseLimit(text: string): number {
-  const limit = Number(text);
-  if (Number.isInteger(limit) && limit >= 1 && limit <= MOST_RESULTS) return limit;
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_RESULTS}.`);
 }

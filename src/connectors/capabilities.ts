@@ -11,6 +11,10 @@ const WORDS: Record<Capability, { readonly can: string; readonly cannot: string 
   ask: { can: 'A tool call can be put to you in its own dialog', cannot: 'It has no dialog that a hook can open' },
   rewrite: { can: "A tool's input can be rewritten", cannot: "A tool's input cannot be rewritten" },
   hold: { can: 'A stop can be held', cannot: 'A stop cannot be held' },
+  permit: {
+    can: 'Its own permission requests can be answered in the editor',
+    cannot: 'Its own permission requests stay in its own dialog',
+  },
 };
 
 export interface CapabilityReport {

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { applyEdits, modify } from 'jsonc-parser';
+import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { unlessMissing } from './errors';
+import type { Finding } from './findings';
 import type { HubPaths } from './paths';
 import { writePrivateFile } from './privateFiles';
+import type { Project } from './project';
 import type { MemorySettings } from './settings';
 import { parseSettings } from './settingsFile';
 
@@ -13,8 +15,17 @@ export function changeMemorySetting<Name extends keyof MemorySettings>(
   name: Name,
   value: MemorySettings[Name],
 ): void {
-  const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
-  editSettings(paths, (text) => applyEdits(text, modify(text, memorySettingPath(folder, name), value, options)));
+  editSettings(paths, (text) => withValue(text, memorySettingPath(folder, name), value));
+}
+
+/** Lets these rules pass on these subjects from now on, in one project. */
+export function allowInProject(paths: HubPaths, { root }: Project, findings: readonly Finding[]): void {
+  const allow = (text: string, { rule, subject }: Finding): string => {
+    const listed = parseSettings(text).projects?.[root]?.guard?.allow;
+    if (listed?.some((each) => each.rule === rule && each.subject === subject)) return text;
+    return withValue(text, ['projects', root, 'guard', 'allow', listed?.length ?? 0], { rule, subject });
+  };
+  editSettings(paths, (text) => findings.reduce(allow, text));
 }
 
 export function memorySettingPath(folder: string | undefined, name: keyof MemorySettings): string[] {
@@ -31,4 +42,8 @@ export function editSettings(paths: HubPaths, edit: (text: string) => string): v
   }
   const edited = edit(text);
   if (edited !== text) writePrivateFile(paths.settings, edited);
+}
+
+function withValue(text: string, path: JSONPath, value: unknown): string {
+  return applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }

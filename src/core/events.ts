@@ -50,9 +50,17 @@ export type ToolCall = {
  * `field` is the argument in which another command or path can be put, where there is one.
  */
 export type ToolAction =
-  | { readonly kind: 'shell'; readonly command: string; readonly field?: string }
+  | {
+      readonly kind: 'shell';
+      readonly command: string;
+      readonly field?: string;
+      /** Where it runs, if the call says so. */
+      readonly folder?: string;
+      /** Set where the tool is known to run PowerShell. */
+      readonly isPowerShell?: boolean;
+    }
   | { readonly kind: 'read'; readonly paths: readonly string[]; readonly field?: string }
-  | { readonly kind: 'write'; readonly paths: readonly string[] }
+  | { readonly kind: 'write'; readonly paths: readonly string[]; readonly changes?: readonly FileChange[] }
   | {
       readonly kind: 'search';
       readonly by: 'content' | 'name';
@@ -60,8 +68,29 @@ export type ToolAction =
       readonly paths: readonly string[];
     }
   | { readonly kind: 'web'; readonly target: string }
-  | { readonly kind: 'mcp'; readonly server: string; readonly tool: string }
+  | {
+      readonly kind: 'mcp';
+      readonly server: string;
+      readonly tool: string;
+      /** Where they are not the call's whole `input`. */
+      readonly arguments?: Readonly<Record<string, unknown>>;
+    }
   | { readonly kind: 'other' };
+
+/** What a write does to one of its paths, where the call shows that. A path with none may become anything. */
+export type FileChange = { readonly path: string } & (
+  | { readonly kind: 'content'; readonly text: string }
+  /** In order. A patch's hunk is one too: its context and removed lines, and its context and added ones. */
+  | { readonly kind: 'replacements'; readonly replacements: readonly Replacement[] }
+  | { readonly kind: 'removal' }
+);
+
+export interface Replacement {
+  readonly before: string;
+  readonly after: string;
+  /** Every occurrence, not only the first. */
+  readonly all?: boolean;
+}
 
 export interface ToolResult {
   /** Some harnesses do not say whether a command succeeded. */
@@ -69,7 +98,7 @@ export interface ToolResult {
   readonly output: string;
 }
 
-export type Ability = 'inject' | 'deny' | 'ask' | 'rewrite' | 'hold';
+export type Ability = 'inject' | 'deny' | 'ask' | 'rewrite' | 'hold' | 'permit';
 
 /** What the features want done about an event. The empty outcome lets the harness go on as if there were no hook. */
 export interface Outcome {
@@ -83,4 +112,6 @@ export interface Outcome {
   readonly rewrite?: Readonly<Record<string, unknown>>;
   /** Keeps the agent going at a stop, with this text. */
   readonly hold?: string;
+  /** The user's own answer to the harness's permission request. */
+  readonly permit?: 'allow' | 'deny';
 }

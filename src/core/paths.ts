@@ -21,6 +21,8 @@ export interface HubPaths {
   readonly memory: string;
   readonly settings: string;
   readonly log: string;
+  /** The guard's decisions. */
+  readonly audit: string;
 }
 
 export const DEFAULT_HUB_FOLDER = '.harness-hub';
@@ -41,5 +43,6 @@ export function hubPaths(machine: Machine): HubPaths {
     memory: join(root, 'memory'),
     settings: join(root, 'settings.jsonc'),
     log: join(root, 'hub.log'),
+    audit: join(root, 'audit.jsonl'),
   };
 }

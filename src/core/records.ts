@@ -86,3 +86,8 @@ export interface StoredProject {
   /** False once its folder has been moved or deleted. */
   readonly exists: boolean;
 }
+
+export function isRecord(value: object | undefined): value is MemoryRecord {
+  const { id, session, harness, time, text, kind } = (value ?? {}) as MemoryRecord;
+  return [id, session, harness, time, text].every((field) => typeof field === 'string') && RECORD_KINDS.includes(kind);
+}

@@ -8,7 +8,7 @@ import { type HubPaths, hubPaths } from './paths';
 import { readOwnJson, writePrivateFile } from './privateFiles';
 import { clearProblem, reportProblem } from './problems';
 import { isInside, type Project, projectOf, realPath } from './project';
-import { DEFAULT_SETTINGS, type Settings, settingsSchema, type WrittenSettings } from './settings';
+import { mergeSettings, type Settings, settingsSchema, type WrittenSettings } from './settings';
 
 /** Follows the settings file. While it is invalid the last good one holds, so a typo cannot turn capture back on. */
 export class SettingsFile {
@@ -30,19 +30,13 @@ export class SettingsFile {
       .filter(({ path }) => covers(path, folder, project))
       .sort((a, b) => a.path.length - b.path.length);
     const layers = [this.written, ...overrides.map(({ settings }) => settings)];
-    const off = disable
-      .toLowerCase()
-      .split(/[\s,]+/)
-      .includes('memory')
-      ? { enabled: false }
-      : {};
-    return { memory: Object.assign({}, DEFAULT_SETTINGS.memory, ...layers.map(({ memory }) => memory), off) };
+    return mergeSettings(layers, disable.toLowerCase().split(/[\s,]+/));
   }
 
   /** Without any project's overrides. */
   forUser(): Settings {
     this.refresh();
-    return { memory: { ...DEFAULT_SETTINGS.memory, ...this.written.memory } };
+    return mergeSettings([this.written]);
   }
 
   /** The real paths of the folders that have settings of their own. */

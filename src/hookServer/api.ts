@@ -1,15 +1,25 @@
+import type { Cursor } from '../activity/activity';
+import type { ActivityEvent, LiveSession } from '../core/activity';
+import type { Outcome, ToolCall } from '../core/events';
+import type { Answer, Question } from '../core/findings';
 import type { ImportTally, MemoryRecord, SessionHeading, StoredProject } from '../core/records';
 import type { Forgot } from '../memory/forgetting';
 import type { NewNote } from '../memory/notes';
 import type { FoundRecord, Page, Search, SessionDetail } from '../memory/reading';
+import type { Sender } from './listener';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
-interface HubApi {
+interface HubApi extends LifeApi, MemoryApi, ActivityApi {}
+
+interface LifeApi {
   status(params: object): HubIdentity;
   /** Answers when the hub has ended. */
   outlive(params: object): HubIdentity;
   /** Answers when the hub has ended. `handOver` skips the tidying that would keep the next owner waiting. */
   stop(params: { handOver?: boolean }): HubIdentity;
+}
+
+export interface MemoryApi {
   search(params: From & Search): FoundRecord[];
   get(params: From & { ids: string[] }): MemoryRecord[];
   /** The project's and the personal ones: pinned first, then newest first. */
@@ -35,13 +45,43 @@ interface HubApi {
   import(params: From & { lines: string[]; historyOf?: string; more?: boolean }): ImportTally;
 }
 
+export interface ActivityApi {
+  /** Newest first. */
+  liveSessions(params: Scope): LiveSession[];
+  /** The latest, oldest first. */
+  events(params: Scope & { limit: number; of?: Pick<LiveSession, 'harness' | 'session'> }): ActivityEvent[];
+  /** Streams the events since the cursor, then null, then each new one. An editor shows the questions meanwhile. */
+  follow(params: Scope & { cursor: Cursor; showsQuestions?: boolean }): never;
+  /** The approvals that are waiting, oldest first. */
+  questions(params: object): Question[];
+  /** False if it is no longer waiting. */
+  answer(params: { id: string; answer: Answer }): boolean;
+  /** Guards a call that no hook announces. */
+  guardCall(params: UnhookedCall): Pick<Outcome, 'deny'>;
+}
+
+export interface UnhookedCall {
+  readonly tool: ToolCall;
+  readonly cwd: string;
+  /** Stands for the harness in the audit log. */
+  readonly via: string;
+  /** The caller's HARNESS_HUB_DISABLE. */
+  readonly disable?: string;
+}
+
+/** The caller's project, unless it asks for all. */
+interface Scope {
+  readonly caller: UserCaller;
+  readonly allProjects?: boolean;
+}
+
 export type Method = keyof HubApi;
 export type Params<M extends Method> = Parameters<HubApi[M]>[0];
 export type Result<M extends Method> = ReturnType<HubApi[M]>;
 
 /** The calls that features answer. */
-export type Handlers = {
-  [M in Exclude<Method, 'status' | 'stop' | 'outlive'>]: (params: Params<M>, requestId: string) => Promise<Result<M>>;
+export type Handlers<Api = Omit<HubApi, keyof LifeApi>> = {
+  [M in keyof Api & Method]: (params: Params<M>, requestId: string, sender: Sender) => Promise<Result<M>>;
 };
 
 export interface HubIdentity {

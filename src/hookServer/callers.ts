@@ -4,6 +4,8 @@ import { textOf } from '../connectors/dialect';
 import { findHarness, HARNESSES } from '../connectors/registry';
 import type { HubEvent, ToolCall } from '../core/events';
 import { MCP_SERVER_NAME } from '../core/product';
+import { projectOf } from '../core/project';
+import type { SettingsFile } from '../core/settingsFile';
 import type { Caller } from './api';
 
 /** Who is calling, and from which folder. */
@@ -63,6 +65,12 @@ export class Callers {
     const candidates = byId.length > 0 ? byId : matches;
     return new Set(candidates.map(({ folder }) => folder)).size === 1 ? candidates.at(-1) : undefined;
   }
+}
+
+/** A person can always get at what was said in a folder. An agent cannot get round a limit by using the command line. */
+export function mayRead(settings: SettingsFile, caller: Caller, folder: string): boolean {
+  const { harnesses } = settings.inForce(folder, projectOf(folder)).memory;
+  return !harnesses || shellsOf(caller).every((harness) => harnesses.includes(harness));
 }
 
 /** The harnesses in whose shell a command is running: more than one where they started each other. */

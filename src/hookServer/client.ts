@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { ActivityEvent } from '../core/activity';
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import { processStamp } from '../core/processes';
@@ -14,10 +15,17 @@ import { MAX_BODY_BYTES, type Request } from './wire';
 const CALL_PATIENCE_MS = 15_000;
 const STATUS_PATIENCE_MS = 3000;
 const RETRY_EVERY_MS = 15;
+const FOLLOW_AGAIN_MS = 200;
 const INHERITED_VARIABLES = ['HOME', 'USERPROFILE', 'PATH', 'SystemRoot', 'TZ'];
 /** Without these, a hub keeps some 200 MB that it needed only for one large import. */
 const RETURN_FREED_MEMORY = { MALLOC_MMAP_THRESHOLD_: '131072', MALLOC_ARENA_MAX: '1' };
 const SMALL_NURSERY = '--max-semi-space-size=4';
+
+export interface Follower {
+  onEvent(event: ActivityEvent): void;
+  /** It has caught up with a hub, which may be another than before. */
+  onConnect?(): void;
+}
 
 /** How every front end talks to the hub. It holds no connection, so the hub is free to move. */
 export class HubClient {
@@ -27,8 +35,26 @@ export class HubClient {
   ) {}
 
   /** Starts a hub if none is running. */
-  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-    return this.resultOf(await this.deliver(callOf(method, params), CALL_PATIENCE_MS));
+  async call<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    return this.resultOf(await this.deliver(callOf(method, params), CALL_PATIENCE_MS, signal));
+  }
+
+  /** Passes on each event from now until the signal, whichever hub is running. It starts none, and waits for one. */
+  async follow(scope: Omit<Params<'follow'>, 'cursor'>, follower: Follower, signal: AbortSignal): Promise<void> {
+    let cursor: Params<'follow'>['cursor'] = { time: new Date().toISOString() };
+    const onItem = (text: string): void => {
+      const event: ActivityEvent | null = JSON.parse(text);
+      if (event) {
+        cursor = { id: event.id, time: event.time };
+        follower.onEvent(event);
+      } else follower.onConnect?.();
+    };
+    while (!signal.aborted) {
+      const request = callOf('follow', { ...scope, cursor });
+      const answer = await exchange(this.machine, request, CALL_PATIENCE_MS, signal, onItem);
+      if (answer.kind === 'error') throw new Error(answer.text);
+      await delay(FOLLOW_AGAIN_MS, undefined, { signal }).catch(() => {});
+    }
   }
 
   /** The hub that is running now. Starts none. */
@@ -53,12 +79,13 @@ export class HubClient {
   }
 
   /** Sends a request until a hub that is not older than us answers. The hub acts once on each request id. */
-  async deliver(request: Request, patienceMs: number): Promise<Answer> {
+  async deliver(request: Request, patienceMs: number, signal?: AbortSignal): Promise<Answer> {
     const deadline = performance.now() + patienceMs;
     let starting = false;
     for (;;) {
       const left = deadline - performance.now();
-      const answer = await exchange(this.machine, request, Math.max(left, RETRY_EVERY_MS));
+      const answer = await exchange(this.machine, request, Math.max(left, RETRY_EVERY_MS), signal);
+      signal?.throwIfAborted();
       if ((answer.kind !== 'absent' && answer.kind !== 'outdated') || left <= 0) return answer;
       if (!starting) {
         starting = true;

@@ -3,13 +3,14 @@ import { emptyManifest, type Manifest, manifestFileOf, parseManifest } from '../
 import type { HubEvent } from '../core/events';
 import type { Machine } from '../core/machine';
 import { projectOf, realPath } from '../core/project';
+import { setNewest } from '../core/setNewest';
 import type { HookSource } from './hookRequest';
 
 const REMEMBERED_CLAIMS = 5000;
 
 /**
  * One event can reach us through several hooks: the harness's own, a project's, and another harness's that it also
- * runs. Only one of them counts, for storing and injecting.
+ * runs. Only one of them counts, for storing and injecting. All are guarded.
  */
 export class Copies {
   private readonly manifestFile: string;
@@ -22,21 +23,20 @@ export class Copies {
     this.manifestFile = manifestFileOf(machine, realPath(machine.home));
   }
 
-  counts(source: HookSource, event: HubEvent): boolean {
+  /** `unwanted`: the user has not connected this harness, or has uninstalled it. */
+  standingOf(source: HookSource, event: HubEvent): 'counts' | 'copy' | 'unwanted' {
     const isCopy = source.isBorrowed || source.isProject;
     const connections = this.currentManifest().connections[event.harness];
-    if (connections?.length) return !isCopy;
+    if (connections?.length) return isCopy ? 'copy' : 'counts';
     const wasUninstalled = connections !== undefined;
-    if (wasUninstalled && source.isBorrowed) return false;
-    if (source.isProject && !this.hasConsent(event)) return false;
+    if (wasUninstalled && source.isBorrowed) return 'unwanted';
+    if (source.isProject && !this.hasConsent(event)) return 'unwanted';
     // Where the manifest does not decide, the first hook that is heard counts for the rest of the session.
     const key = `${event.harness}\0${event.session}\0${event.kind}`;
     const name = `${source.label} ${source.isProject}`;
     const claimant = this.claims.get(key) ?? name;
-    this.claims.delete(key);
-    this.claims.set(key, claimant);
-    if (this.claims.size > REMEMBERED_CLAIMS) this.claims.delete(this.claims.keys().next().value as string);
-    return claimant === name;
+    setNewest(this.claims, key, claimant, REMEMBERED_CLAIMS);
+    return claimant === name ? 'counts' : 'copy';
   }
 
   /** A project's hook may have come with a clone, and the launchers with the extension, unasked. */

@@ -12,9 +12,10 @@ export function exchange(
   request: Request,
   patienceMs: number,
   signal?: AbortSignal,
+  onItem?: (text: string) => void,
 ): Promise<Answer> {
   const endpoint = findEndpoint(machine);
-  if (!endpoint) return Promise.resolve({ kind: 'absent' });
+  if (!endpoint || signal?.aborted) return Promise.resolve({ kind: 'absent' });
   return new Promise((resolve) => {
     const socket = connect({ path: endpoint.address, timeout: patienceMs });
     const finish = (answer: Answer): void => {
@@ -26,9 +27,11 @@ export function exchange(
     signal?.addEventListener('abort', abandon);
     socket.on('error', abandon).on('close', abandon);
     socket.on('timeout', () => finish({ kind: 'silent' }));
-    readReplies(socket, (reply) =>
-      reply.kind === 'wait' ? socket.setTimeout(Number(reply.text) * 1000) : finish(reply),
-    );
+    readReplies(socket, (reply) => {
+      if (reply.kind === 'wait') socket.setTimeout(Number(reply.text) * 1000);
+      else if (reply.kind === 'item') onItem?.(reply.text);
+      else finish(reply);
+    });
     socket.write(encodeRequest({ ...request, header: { ...request.header, secret: endpoint.secret } }));
   });
 }

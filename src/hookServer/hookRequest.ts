@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { parse as parseDamagedJson } from 'jsonc-parser';
-import { objectOf, type Payload } from '../connectors/dialect';
+import { objectOf, type Payload, TIMEOUT_SECONDS } from '../connectors/dialect';
 import { realCaller } from '../connectors/realCaller';
 import type { HubEvent, Outcome } from '../core/events';
 import type { Environment } from '../core/machine';
@@ -19,6 +19,8 @@ export interface Hook {
   readonly isEarly: boolean;
   /** The few variables that the launcher forwards. */
   readonly env: Environment;
+  /** When the reply must be on its way, in milliseconds since the epoch, to arrive before the harness gives up. */
+  readonly deadline: number;
   /** What to print, with whatever the harness cannot do at this point left out. */
   reply(outcome: Outcome): string;
 }
@@ -32,6 +34,7 @@ export interface HookSource {
 }
 
 const MAX_ID_LENGTH = 200;
+const LONGEST_MARGIN_SECONDS = 30;
 
 const SETTLING = { attempts: 40, pauseMs: 25 };
 
@@ -62,6 +65,7 @@ export function readHook({ header, body }: Request): Hook {
     source: { label, isBorrowed, isProject: header.flags?.split(' ').includes(PROJECT_FLAG) ?? false },
     isEarly,
     env,
+    deadline: deadlineOf(header, point?.timeoutSeconds ?? TIMEOUT_SECONDS.quick),
     events: happenings.map((happening, index) => ({
       id: `${header.id}/${index}`,
       harness: harness.id,
@@ -79,6 +83,12 @@ export function readHook({ header, body }: Request): Hook {
       return JSON.stringify(point?.reply(possible, payload)) ?? '';
     },
   };
+}
+
+/** Counted from when the hook began, since a second hub may have taken over in the middle of a wait. */
+function deadlineOf(header: Header, timeoutSeconds: number): number {
+  const began = Math.min(Number(header.sent) * 1000 || Infinity, Date.now());
+  return began + 1000 * (timeoutSeconds - Math.min(timeoutSeconds / 3, LONGEST_MARGIN_SECONDS));
 }
 
 function forwardedVariables(header: Header): Environment {

@@ -1,3 +1,5 @@
+import { Activity } from '../activity/activity';
+import { activityOf } from '../activity/hookActivity';
 import { messageOf } from '../core/errors';
 import type { HubEvent, Outcome } from '../core/events';
 import { markSeen } from '../core/lastSeen';
@@ -5,23 +7,36 @@ import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
 import { projectOf } from '../core/project';
+import { isCapturedFrom } from '../core/settings';
 import { SettingsFile } from '../core/settingsFile';
+import { type Case, Guard } from '../guard/guard';
+import { Inbox } from '../guard/inbox';
 import { Memory } from '../memory/memory';
-import type { Handlers } from './api';
+import { activityCalls } from './activityCalls';
+import type { Handlers, HubIdentity } from './api';
 import { Callers } from './callers';
 import { Copies } from './copies';
-import { readSettledHook } from './hookRequest';
+import { createJudge } from './createJudge';
+import { type Hook, readSettledHook } from './hookRequest';
+import type { Sender } from './listener';
 import { memoryCalls } from './memoryCalls';
+import { patienceOf } from './patience';
+import { SharedVerdicts } from './sharedVerdicts';
 import type { Request } from './wire';
 
 const MARK_SEEN_EVERY_MS = 1000;
+/** Half of what a hook waits unless it is told otherwise. */
+const SLOW_VERDICT_MS = 1000;
 
 /** Routes hooks and calls to the features. It knows nothing of sockets or of who owns it. */
 export class Hub {
   private readonly paths: HubPaths;
   private readonly settings: SettingsFile;
+  private readonly activity: Activity;
+  private readonly guard: Guard;
   private readonly memory: Memory;
   private readonly copies: Copies;
+  private readonly verdicts = new SharedVerdicts();
   private readonly callers = new Callers();
   private readonly seenAt = new Map<string, number>();
   private readonly handlers: Handlers;
@@ -29,29 +44,38 @@ export class Hub {
   constructor(
     machine: Machine,
     private readonly log: Log,
+    host: HubIdentity['host'],
   ) {
     this.paths = hubPaths(machine);
     this.settings = new SettingsFile(machine);
     this.copies = new Copies(machine);
-    this.memory = new Memory(machine, log);
-    this.handlers = memoryCalls(this.memory.library, this.settings, this.callers);
+    this.activity = new Activity(this.paths, log);
+    const announce = this.activity.add.bind(this.activity);
+    const inbox = new Inbox(host === 'editor', announce);
+    this.guard = new Guard(this.paths, createJudge(machine), log, { inbox, onDecision: announce });
+    this.memory = new Memory(machine, log, (project, sessions) => {
+      this.activity.forgetText(project, sessions);
+      this.guard.audit.forgetText(project, sessions);
+    });
+    this.handlers = {
+      ...memoryCalls(this.memory.library, this.settings, this.callers),
+      ...activityCalls(this.activity, this.guard, inbox, this.settings),
+    };
   }
 
   /** Throws when the event could not be stored, which makes the launcher spool it. */
-  async answerHook(request: Request): Promise<string> {
+  async answerHook(request: Request, sender: Sender): Promise<string> {
     if (request.header['env.HARNESS_HUB_PROBE'] === '1') return 'harness-hub ok';
-    const { harness, source, events, env, reply } = await readSettledHook(request);
-    this.markSeen(harness);
+    const hook = await readSettledHook(request);
+    this.markSeen(hook.harness);
     let outcome: Outcome = {};
-    for (const event of events) {
-      if (this.copies.counts(source, event)) outcome = await this.handle(event, env.HARNESS_HUB_DISABLE);
-    }
-    return reply(outcome);
+    for (const event of hook.events) outcome = await this.handle(event, hook, sender);
+    return hook.reply(outcome);
   }
 
-  async answerCall(method: string, { header, body }: Request): Promise<unknown> {
+  async answerCall(method: string, { header, body }: Request, sender: Sender): Promise<unknown> {
     if (!Object.hasOwn(this.handlers, method)) throw new Error(`The hub has no call named ${method}.`);
-    return this.handlers[method as keyof Handlers](JSON.parse(body.toString()), header.id ?? '');
+    return this.handlers[method as keyof Handlers](JSON.parse(body.toString()), header.id ?? '', sender);
   }
 
   /** Background work, a little at a time. */
@@ -64,15 +88,34 @@ export class Hub {
     return this.memory.tidy(this.settings.forUser().memory.maxMegabytes);
   }
 
-  close(): Promise<void> {
-    return this.memory.close();
+  async close(): Promise<void> {
+    await this.memory.close();
+    this.activity.save();
   }
 
-  private handle(event: HubEvent, disable: string | undefined): Outcome | Promise<Outcome> {
-    this.callers.observe(event, disable);
+  private async handle(event: HubEvent, hook: Hook, sender: Sender): Promise<Outcome> {
+    const { env, source } = hook;
+    const standing = this.copies.standingOf(source, event);
+    if (standing === 'unwanted') return {};
     const project = projectOf(event.cwd);
-    const { memory } = this.settings.inForce(event.cwd, project, disable);
-    return this.memory.handle(event, project, memory);
+    const settings = this.settings.inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
+    if (standing === 'counts')
+      this.activity.add(activityOf(event, project, isCapturedFrom(settings.memory, event.harness)));
+
+    const patience = patienceOf(sender, hook.deadline);
+    const isGuarded = event.kind === 'before-tool' || event.kind === 'permission-request';
+    const verdict = isGuarded
+      ? await this.verdictOn({ event, project, env, settings: settings.guard, patience }, hook)
+      : {};
+    if (verdict.deny || standing === 'copy') return verdict;
+
+    this.callers.observe(event, env.HARNESS_HUB_DISABLE);
+    return { ...(await this.memory.handle(event, project, settings.memory)), ...verdict };
+  }
+
+  private verdictOn(the: Case, { source }: Hook): Promise<Outcome> {
+    const slow = setTimeout(the.patience.extend, SLOW_VERDICT_MS);
+    return this.verdicts.outcomeOf(the, source, () => this.guard.decide(the)).finally(() => clearTimeout(slow));
   }
 
   private markSeen(harness: string): void {

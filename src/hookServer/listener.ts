@@ -5,10 +5,21 @@ import { HubClosing, messageOf } from '../core/errors';
 import type { Endpoint } from './endpoint';
 import { encodeReply, type Reply, type Request, readRequests } from './wire';
 
-/** `wait` asks the sender for that many more seconds; 0 means for as long as the hub lives. */
-export type RequestHandler = (request: Request, wait: (seconds: number) => void) => Reply | Promise<Reply>;
+export type RequestHandler = (request: Request, sender: Sender) => Reply | Promise<Reply>;
+
+/** The other end of a request that has not been answered yet. */
+export interface Sender {
+  /** Asks it for that many more seconds; 0 means for as long as the hub lives. */
+  wait(seconds: number): void;
+  /** Sends one piece of a stream. */
+  send(item: unknown): void;
+  /** Aborts when it hangs up. */
+  readonly signal: AbortSignal;
+}
 
 const SILENT_SENDER_MS = 30_000;
+/** A follower that has stopped reading is dropped. It connects again and says where it was. */
+const MOST_UNREAD_BYTES = 16 << 20;
 
 export interface Listener {
   /** Takes no more requests. Those already taken can still be answered. */
@@ -41,13 +52,27 @@ export async function listen(endpoint: Endpoint, handle: RequestHandler): Promis
 
 async function answer(socket: Socket, request: Request, handle: RequestHandler): Promise<void> {
   try {
-    const reply = await handle(request, (seconds) => socket.write(encodeReply({ kind: 'wait', text: `${seconds}` })));
+    const reply = await handle(request, senderAt(socket));
     socket.end(encodeReply(reply));
   } catch (error) {
     // With no answer at all, the sender tries the next hub.
     if (error instanceof HubClosing) socket.destroy();
     else socket.end(encodeReply({ kind: 'error', text: messageOf(error) }));
   }
+}
+
+function senderAt(socket: Socket): Sender {
+  const gone = new AbortController();
+  // With a reason, no error and no stack trace is made for every hook.
+  socket.once('close', () => gone.abort('closed'));
+  return {
+    wait: (seconds) => socket.write(encodeReply({ kind: 'wait', text: `${seconds}` })),
+    send(item): void {
+      if (socket.writableLength > MOST_UNREAD_BYTES) socket.destroy();
+      else socket.write(encodeReply({ kind: 'item', text: JSON.stringify(item) }));
+    },
+    signal: gone.signal,
+  };
 }
 
 function isAllowed({ header }: Request, { secret }: Endpoint): boolean {

@@ -8,18 +8,12 @@ import { editNote, remember } from '../memory/notes';
 import { Reading } from '../memory/reading';
 import { PERSONAL, storedProjects } from '../memory/store/projectFolders';
 import type { Visitor } from '../memory/visitor';
-import type { Caller, Handlers } from './api';
-import { type Callers, shellsOf } from './callers';
+import type { Caller, Handlers, MemoryApi } from './api';
+import { type Callers, mayRead } from './callers';
 
 /** Memory's calls, each let through only for a caller who may use that project's memory. */
-export function memoryCalls(library: Library, settings: SettingsFile, callers: Callers): Handlers {
+export function memoryCalls(library: Library, settings: SettingsFile, callers: Callers): Handlers<MemoryApi> {
   const reading = new Reading(library);
-
-  /** A person can always get at what is stored. An agent cannot get round a limit by using the command line. */
-  const mayUse = (caller: Caller, folder: string): boolean => {
-    const { harnesses } = settings.inForce(folder, projectOf(folder)).memory;
-    return !harnesses || shellsOf(caller).every((harness) => harnesses.includes(harness));
-  };
 
   const visitorOf = (caller: Caller): Visitor => {
     const { folder, harness, session, disable } = callers.originOf(caller);
@@ -27,7 +21,7 @@ export function memoryCalls(library: Library, settings: SettingsFile, callers: C
       caller.kind === 'user' && caller.projectKey ? { key: caller.projectKey, root: folder } : projectOf(folder);
     const isAllowed =
       caller.kind === 'user'
-        ? mayUse(caller, folder)
+        ? mayRead(settings, caller, folder)
         : isOpenTo(settings.inForce(folder, project, disable).memory, harness);
     if (!isAllowed) throw new Error('The user has turned memory off here, or limited it to other assistants.');
     return { project, harness, session };
@@ -36,7 +30,7 @@ export function memoryCalls(library: Library, settings: SettingsFile, callers: C
 
   return {
     search: ({ caller, ...search }) =>
-      reading.search(projectFor(caller), search, (key) => caller.kind === 'user' && mayUse(caller, key)),
+      reading.search(projectFor(caller), search, (key) => caller.kind === 'user' && mayRead(settings, caller, key)),
     get: ({ caller, ids }) => reading.get(projectFor(caller), ids),
     notes: ({ caller }) => reading.notes(projectFor(caller)),
     sessions: ({ caller, ...page }) => reading.sessions(projectFor(caller), page),

@@ -19,13 +19,13 @@ const LONGEST_CALL_SECONDS = 600;
 export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): Promise<void> {
   const { machine, signal, exitWhenIdle } = candidacy;
   const log = openLog(hubPaths(machine), 'hub');
-  const hub = new Hub(machine, log);
+  const hub = new Hub(machine, log, me.host);
   const ending = deferred<{ reason: string; handOver?: boolean }>();
   const ended = deferred<Reply>();
   const identity: Reply = { kind: 'ok', text: JSON.stringify(me) };
   let lastRequestAt = performance.now();
 
-  const handle: RequestHandler = async (request, wait) => {
+  const handle: RequestHandler = async (request, sender) => {
     const { method, version = '0' } = request.header;
     if (method === 'status') return identity;
     if (method === 'stop') {
@@ -33,16 +33,17 @@ export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): 
       ending.resolve({ reason: handOver ? 'handing over' : 'asked to', handOver });
     }
     if (method === 'stop' || method === 'outlive') {
-      wait(0);
+      sender.wait(0);
       return ended.promise;
     }
     if (version !== me.version && compareVersions(version, me.version) > 0) return { kind: 'outdated', text: '' };
     lastRequestAt = performance.now();
-    if (method === undefined) return { kind: 'ok', text: await hub.answerHook(request) };
-    const slow = setTimeout(wait, SLOW_CALL_MS, LONGEST_CALL_SECONDS);
+    if (method === undefined) return { kind: 'ok', text: await hub.answerHook(request, sender) };
+    // A stream has no end to wait for.
+    const slow = setTimeout(sender.wait, SLOW_CALL_MS, method === 'follow' ? 0 : LONGEST_CALL_SECONDS);
     return {
       kind: 'ok',
-      text: JSON.stringify(await hub.answerCall(method, request).finally(() => clearTimeout(slow))),
+      text: JSON.stringify(await hub.answerCall(method, request, sender).finally(() => clearTimeout(slow))),
     };
   };
 

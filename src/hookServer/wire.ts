@@ -4,19 +4,22 @@ import type { Socket } from 'node:net';
  * One request and its answer per connection, in frames that a few lines of Perl can speak.
  *
  *   request: `HUB1 <header bytes> <body bytes>\n`, the header as NUL-separated `name=value`, the body
- *   reply:   `<kind> <bytes>\n`, the bytes; any number of `wait` frames, then one of another kind
+ *   reply:   `<kind> <bytes>\n`, the bytes; any number of `wait` and `item` frames, then one of another kind
  */
 export interface Request {
   readonly header: Header;
   readonly body: Buffer;
 }
 
-/** Always `id` and `version`. A hook has `harness`, `event` and `env.<NAME>`; a call has `method`. */
+/** Always `id` and `version`. A hook has `harness`, `event`, `sent` and `env.<NAME>`; a call has `method`. */
 export type Header = Readonly<Record<string, string | undefined>>;
 
 export interface Reply {
-  /** `wait` holds the seconds until the next frame. `outdated` says that the sender is newer than the hub. */
-  readonly kind: 'ok' | 'error' | 'wait' | 'outdated';
+  /**
+   * `wait` holds the seconds until the next frame. `item` is one piece of a stream, which no hook gets. `outdated` says
+   * that the sender is newer than the hub.
+   */
+  readonly kind: 'ok' | 'error' | 'wait' | 'item' | 'outdated';
   readonly text: string;
 }
 
@@ -51,7 +54,7 @@ export function readRequests(source: Source, onRequest: (request: Request) => vo
 
 export function readReplies(source: Source, onReply: (reply: Reply) => void): void {
   readFrames(source, (line) => {
-    const [, kind, bytes] = /^(ok|error|wait|outdated) (\d+)$/.exec(line) ?? [];
+    const [, kind, bytes] = /^(ok|error|wait|item|outdated) (\d+)$/.exec(line) ?? [];
     if (!kind) return undefined;
     return { bytes: Number(bytes), take: (frame) => onReply({ kind: kind as Reply['kind'], text: frame.toString() }) };
   });

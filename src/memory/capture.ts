@@ -1,11 +1,12 @@
 import { relative, resolve } from 'node:path';
+import { subjectOf } from '../core/callText';
 import type { HubEvent, ToolCall, ToolResult } from '../core/events';
 import { shortHash } from '../core/hash';
 import { MCP_SERVER_NAME } from '../core/product';
 import { isInside, type Project, realPath } from '../core/project';
 import type { MemoryRecord } from '../core/records';
+import { sanitize } from '../core/sanitize';
 import { oneLine } from '../core/text';
-import { sanitize } from './sanitize';
 
 /** In characters, but for `files`. */
 const LIMITS = { message: 20_000, command: 2000, output: 1500, path: 500, name: 200, files: 50 };
@@ -58,15 +59,6 @@ function toolContent(call: ToolCall, result: ToolResult, cwd: string, project: P
     text: `${oneLine(heading)}${result.status === 'failed' ? ' (failed)' : ''}\n${sanitize(result.output, LIMITS.output)}`.trim(),
     tool: { name, action: call.kind, outcome: result.status, command, files: files.length > 0 ? files : undefined },
   };
-}
-
-function subjectOf(call: ToolCall): string {
-  if (call.kind === 'search') return call.pattern;
-  if (call.kind === 'web') return call.target;
-  if (call.kind !== 'mcp' && call.kind !== 'other') return '';
-  // With their names, by which the redactor knows a secret.
-  const texts = Object.entries(call.input).filter(([, value]) => typeof value === 'string');
-  return texts.map(([name, value]) => `${name}: "${value}"`).join(' ');
 }
 
 /** Relative to the worktree where it can be, so that the same file has one name in every worktree. */

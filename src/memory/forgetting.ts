@@ -48,6 +48,7 @@ export async function forgetProject(library: Library, { key }: Project): Promise
     catalog.sessions.flatMap(({ harness, id }) => (id ? { harness, session: id } : [])),
     loose.map((position) => catalog.recordAt(position)),
   );
+  library.onForgetting(key);
   await library.projects.erase(key, { keepMarks: true });
   library.answers.clear();
 }
@@ -66,6 +67,7 @@ export function scrubCopies(library: Library, files: ProjectFiles, records: read
   const logs = files.key === PERSONAL ? library.projects.everyRecallLog() : [files.recalls];
   for (const log of logs) log.scrub(ids);
   scrubSetAside(files.folder, records);
+  library.onForgetting(files.key, new Set(records.map(({ session }) => session)));
   library.answers.clear();
 }
 

@@ -15,6 +15,9 @@ import { type ProjectFiles, Projects } from './store/projects';
 /** Long work pauses after this many items, so that hooks get their turn. */
 export const SLICE = 20;
 
+/** Takes the text of some sessions of a project, or of all, out of whatever else quotes it. */
+export type OnForgetting = (projectKey: string, sessions?: ReadonlySet<string>) => void;
+
 /** The way in to the records, for every part of memory: a project's, the personal notes, and what waits in the spool. */
 export class Library {
   readonly projects: Projects;
@@ -26,6 +29,7 @@ export class Library {
   constructor(
     readonly paths: HubPaths,
     readonly log: Log,
+    readonly onForgetting: OnForgetting,
   ) {
     this.projects = new Projects(paths, log);
     this.answers = new AnswerFiles(paths);

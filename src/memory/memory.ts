@@ -7,7 +7,7 @@ import type { Project } from '../core/project';
 import { isOpenTo, type MemorySettings } from '../core/settings';
 import { Browser } from './browse/browser';
 import { recordOf } from './capture';
-import { Library } from './library';
+import { Library, type OnForgetting } from './library';
 import { Recall } from './recall/recall';
 import { enforceSizeCap } from './store/sizeCap';
 
@@ -21,8 +21,8 @@ export class Memory {
   private sizeCheckedAt = -Infinity;
   private sizeCheck: Promise<void> = Promise.resolve();
 
-  constructor(machine: Machine, log: Log) {
-    this.library = new Library(hubPaths(machine), log);
+  constructor(machine: Machine, log: Log, onForgetting: OnForgetting) {
+    this.library = new Library(hubPaths(machine), log, onForgetting);
     this.browser = new Browser(machine, this.library);
     this.recall = new Recall(this.library);
   }

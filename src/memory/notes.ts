@@ -1,9 +1,9 @@
 import { shortHash } from '../core/hash';
 import type { Project } from '../core/project';
 import type { MemoryRecord } from '../core/records';
+import { sanitize } from '../core/sanitize';
 import { scrubCopies } from './forgetting';
 import type { Library } from './library';
-import { sanitize } from './sanitize';
 import { PERSONAL } from './store/projectFolders';
 import type { Visitor } from './visitor';
 

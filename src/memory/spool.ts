@@ -4,8 +4,9 @@ import type { HubPaths } from '../core/paths';
 import { namesIn, writePrivateFile } from '../core/privateFiles';
 import type { Project } from '../core/project';
 import type { MemoryRecord } from '../core/records';
+import { isRecord } from '../core/records';
+import { parseStoredLine } from '../core/storedLine';
 import { refuseNewerFormat, STORE_FORMAT } from './store/format';
-import { isRecord, parseStoredLine } from './store/storedLine';
 
 interface Spooled {
   readonly format: number;

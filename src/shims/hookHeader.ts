@@ -39,6 +39,7 @@ export function hookRequest({ flags, parent, id, ...rest }: Firing, payload: Buf
     ...rest,
     flags: flags.join(' '),
     parent: `${parent}`,
+    sent: `${Date.now() / 1000}`,
     cut: payload.length > MAX_BODY_BYTES ? '1' : '0',
     ...Object.fromEntries(FORWARDED_VARIABLES.map((name) => [`env.${name}`, process.env[name]])),
   };

@@ -65,7 +65,7 @@ eval {
 alarm 0;
 ($body, $cut) = (substr($body, 0, ${MAX_BODY_BYTES}), 1) if length $body > ${MAX_BODY_BYTES};
 my $header = join "\0", sprintf('id=%x-%x-%x', time, $$, rand 2**32), 'version=${version}', "harness=$harness",
-  "event=$event", "flags=@flags", "parent=$parent", "cwd=$ENV{PWD}", "cut=$cut",
+  "event=$event", "flags=@flags", "parent=$parent", "cwd=$ENV{PWD}", "cut=$cut", "sent=$^T",
   map { exists $ENV{$_} ? "env.$_=$ENV{$_}" : () } qw(${FORWARDED_VARIABLES.join(' ')});
 my $request = 'HUB1 ' . length($header) . ' ' . length($body) . "\n$header$body";
 eval {

@@ -9,7 +9,7 @@ import { listen } from '../../src/hookServer/listener';
  */
 export async function scriptedHub(sandbox, script) {
   const events = [];
-  const listener = await listen(claimEndpoint(sandbox.machine), async (request, wait) => {
+  const listener = await listen(claimEndpoint(sandbox.machine), async (request, { wait }) => {
     const { method } = request.header;
     if (method === 'status')
       return { kind: 'ok', text: JSON.stringify({ pid: process.pid, host: 'editor', version: VERSION }) };

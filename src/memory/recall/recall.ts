@@ -1,8 +1,8 @@
 import type { HubEvent } from '../../core/events';
 import type { Project } from '../../core/project';
+import { withoutRecall } from '../../core/recallBlock';
+import { withoutPrivate } from '../../core/sanitize';
 import type { Library } from '../library';
-import { withoutRecall } from '../recallBlock';
-import { withoutPrivate } from '../sanitize';
 import type { Injection, RecalledLine } from '../store/recallLog';
 import { bearingOn } from './bearing';
 import { blockOf, fitting, tokensIn } from './budget';

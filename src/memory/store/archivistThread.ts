@@ -1,12 +1,13 @@
 // The only code that loads sql.js. It writes drafts, and the hub's own thread decides what becomes of them.
 import { parentPort, workerData } from 'node:worker_threads';
+import { isRecord } from '../../core/records';
+import { parseStoredLine } from '../../core/storedLine';
 import type { Rewrite, Rewritten } from './archivist';
 import { readDatabase, writeDatabase } from './database';
 import { salvageIndexFile, writeIndexFile } from './indexFile';
 import { unpack } from './packedLines';
 import { OpenSegment } from './segment';
 import { shed } from './shedding';
-import { isRecord, parseStoredLine } from './storedLine';
 
 parentPort?.postMessage(rewrite(workerData));
 

@@ -2,8 +2,9 @@ import { closeSync, fdatasync, fdatasyncSync, openSync, readFileSync, rmSync, wr
 import { join } from 'node:path';
 import { namesIn, PRIVATE_FILE } from '../../core/privateFiles';
 import type { MemoryRecord } from '../../core/records';
+import { isRecord } from '../../core/records';
+import { parseStoredLine } from '../../core/storedLine';
 import { refuseNewerFormat, STORE_FORMAT } from './format';
-import { isRecord, parseStoredLine } from './storedLine';
 
 /** A record replaces any older one with its id. */
 export type Change = MemoryRecord | { readonly forget: readonly string[] };

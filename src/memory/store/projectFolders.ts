@@ -5,9 +5,9 @@ import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
 import { namesIn, writePrivateFile } from '../../core/privateFiles';
 import type { StoredProject } from '../../core/records';
+import { parseStoredLine } from '../../core/storedLine';
 import { refuseNewerFormat, STORE_FORMAT } from './format';
 import type { SetAside } from './projectStore';
-import { parseStoredLine } from './storedLine';
 
 /** Personal notes are kept as a project of their own. Any other key is an absolute path. */
 export const PERSONAL = 'personal';

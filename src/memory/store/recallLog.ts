@@ -2,8 +2,8 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
 import { PRIVATE_FILE, writePrivateFile } from '../../core/privateFiles';
+import { parseStoredLine } from '../../core/storedLine';
 import { STORE_FORMAT } from './format';
-import { parseStoredLine } from './storedLine';
 
 /** What one hook gave to a session, or a turn in what the session may be given. */
 export interface Injection {

@@ -1,5 +1,5 @@
-import { redact } from '../core/redact';
 import { withoutRecall } from './recallBlock';
+import { redact } from './redact';
 
 /** Far more than is kept, so that a secret which straddles the final cut is still seen whole. */
 const MARGIN = 20_000;

@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import { type ActivityEvent, isAmong, type LiveSession } from '../core/activity';
+import { BoundedFile } from '../core/boundedFile';
+import { messageOf } from '../core/errors';
+import type { Log } from '../core/log';
+import type { HubPaths } from '../core/paths';
+import { parseStoredLine } from '../core/storedLine';
+import { LiveSessions } from './liveSessions';
+
+/** The last event that a follower got, or only the time from which it wants them. */
+export type Cursor = Pick<ActivityEvent, 'time'> & { readonly id?: string };
+
+const KEPT_EVENTS = 10_000;
+const FILE_BYTES = 4 << 20;
+const SAVE_WITHIN_MS = 1000;
+/** A retried hook comes within so many events of its first try. */
+const RETRY_REACH = 200;
+
+/** The stream of events, and the sessions that follow from it. On disk it holds no text, so forgetting need not. */
+export class Activity {
+  private readonly file: BoundedFile;
+  private readonly followers = new Set<(event: ActivityEvent) => void>();
+  private loaded: { events: ActivityEvent[]; sessions: LiveSessions } | undefined;
+  private unsaved: string[] = [];
+  private saving: NodeJS.Timeout | undefined;
+
+  constructor(
+    paths: HubPaths,
+    private readonly log: Log,
+  ) {
+    this.file = new BoundedFile(join(paths.state, 'activity.jsonl'), FILE_BYTES);
+  }
+
+  /** Oldest first. */
+  get events(): readonly ActivityEvent[] {
+    return this.state.events;
+  }
+
+  sessions(): LiveSession[] {
+    return this.state.sessions.list(Date.now());
+  }
+
+  add(event: ActivityEvent): void {
+    const { events, sessions } = this.state;
+    if (events.slice(-RETRY_REACH).some(({ id }) => id === event.id)) return;
+    events.push(event);
+    if (events.length > 1.1 * KEPT_EVENTS) events.splice(0, events.length - KEPT_EVENTS);
+    sessions.take(event);
+    this.unsaved.push(JSON.stringify({ ...event, text: undefined }));
+    this.saving ??= setTimeout(() => this.save(), SAVE_WITHIN_MS);
+    for (const follower of this.followers) follower(event);
+  }
+
+  /** Gives the events since the cursor, and then each new one until the signal. */
+  follow(cursor: Cursor, onEvent: (event: ActivityEvent) => void, signal: AbortSignal): void {
+    const { events } = this.state;
+    const last = events.findLastIndex(({ id }) => id === cursor.id);
+    const missed = last >= 0 ? events.slice(last + 1) : events.filter(({ time }) => time > cursor.time);
+    for (const event of missed) onEvent(event);
+    this.followers.add(onEvent);
+    signal.addEventListener('abort', () => this.followers.delete(onEvent));
+  }
+
+  forgetText(project: string, sessions?: ReadonlySet<string>): void {
+    const events = this.loaded?.events ?? [];
+    for (const [at, event] of events.entries())
+      if (isAmong(event, project, sessions)) events[at] = { ...event, text: undefined };
+  }
+
+  save(): void {
+    clearTimeout(this.saving);
+    const lines = this.unsaved;
+    [this.saving, this.unsaved] = [undefined, []];
+    this.attempt('saved', () => lines.length > 0 && this.file.append(lines));
+  }
+
+  private get state(): NonNullable<Activity['loaded']> {
+    if (!this.loaded) {
+      const lines = this.attempt('read', () => this.file.lines().slice(-KEPT_EVENTS)) ?? [];
+      const events = lines.flatMap((line) => parseStoredLine<ActivityEvent>(line) ?? []);
+      this.loaded = { events, sessions: new LiveSessions(events) };
+    }
+    return this.loaded;
+  }
+
+  /** The stream goes on without its file. */
+  private attempt<T>(done: string, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.log(`The activity could not be ${done}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+}

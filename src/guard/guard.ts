@@ -1,0 +1,158 @@
+import { type Decision, entryOf } from '../core/activity';
+import { textOfCall } from '../core/callText';
+import { allowInProject } from '../core/changeSetting';
+import { messageOf } from '../core/errors';
+import type { HubEvent, Outcome, ToolCall } from '../core/events';
+import type { Answer, Finding } from '../core/findings';
+import type { Log } from '../core/log';
+import type { Environment } from '../core/machine';
+import type { HubPaths } from '../core/paths';
+import type { Patience } from '../core/patience';
+import type { Project } from '../core/project';
+import { sanitize } from '../core/sanitize';
+import type { GuardSettings } from '../core/settings';
+import { AuditLog } from './auditLog';
+import type { Inbox } from './inbox';
+import type { Judge } from './judge';
+import { Passes } from './passes';
+import { rulesOf, verdictText } from './verdictText';
+
+/** A tool call that waits for the guard. */
+export interface Case {
+  readonly event: HubEvent & { readonly tool: ToolCall };
+  readonly project: Project;
+  readonly env: Environment;
+  readonly settings: GuardSettings;
+  readonly patience: Patience;
+}
+
+/** What a hub adds to a guard. A hook that finds no hub does without. */
+interface InHub {
+  readonly inbox: Inbox;
+  onDecision(decision: Decision): void;
+}
+
+type Ruling = Pick<Decision, 'verdict' | 'by' | 'approval'>;
+
+const LONGEST = { audited: 1000, shown: 100_000 };
+
+/** Turns what the judge finds into a decision: by a rule, by the user, or by nobody's answering. */
+export class Guard {
+  readonly audit: AuditLog;
+  private readonly passes: Passes;
+
+  constructor(
+    private readonly paths: HubPaths,
+    private readonly judge: Judge,
+    private readonly log: Log,
+    private readonly hub?: InHub,
+  ) {
+    this.audit = new AuditLog(paths);
+    this.passes = new Passes(paths);
+  }
+
+  /** A pass is the empty outcome, never an approval, so the harness's own permission rules still apply. */
+  async decide(the: Case): Promise<Outcome> {
+    const { event, project, env, settings, patience } = the;
+    if (!settings.enabled) return {};
+    if (event.kind === 'permission-request') return this.relayRequest(the);
+    if (event.kind !== 'before-tool' || !event.can.includes('deny')) return {};
+
+    const call = { tool: event.tool, cwd: event.cwd, project, env };
+    const found = await this.judge.findingsOn(call, settings, patience.until);
+    if (found.length === 0) return {};
+    const findings = this.withoutPasses(found, project);
+    if (findings.length === 0) return this.settle(the, found, { verdict: 'allow', by: 'user' }, {});
+    if (findings.some(({ verdict }) => verdict === 'deny'))
+      return this.settle(the, findings, { verdict: 'deny', by: 'rule' }, { deny: verdictText.deniedByRule(findings) });
+    if (event.can.includes('ask'))
+      return this.settle(the, findings, { verdict: 'ask', by: 'rule' }, { ask: verdictText.asked(findings) });
+    return this.askInEditor(the, findings);
+  }
+
+  /** A pass for one call is used up only by a call that it gets through. */
+  private withoutPasses(findings: readonly Finding[], project: Project): readonly Finding[] {
+    const left = this.attempt('read its passes', () => {
+      const uncovered = findings.filter(({ rule }) => !this.passes.has(project, rule));
+      if (uncovered.length > 0) return uncovered;
+      return rulesOf(findings).every((rule) => this.passes.use(project, rule)) ? [] : findings;
+    });
+    return left ?? findings;
+  }
+
+  private async askInEditor(the: Case, findings: readonly Finding[]): Promise<Outcome> {
+    const { answer, approval } = await this.ask(the, findings);
+    if (answer === undefined) {
+      const deny = verdictText.unanswered(findings, approval !== undefined);
+      return this.settle(the, findings, { verdict: 'deny', by: 'timeout', approval }, { deny });
+    }
+    if (answer === 'deny') {
+      const deny = verdictText.deniedByUser(findings);
+      return this.settle(the, findings, { verdict: 'deny', by: 'user', approval }, { deny });
+    }
+    if (answer === 'always') this.attempt('keep an answer', () => allowInProject(this.paths, the.project, findings));
+    return this.settle(the, findings, { verdict: 'allow', by: 'user', approval }, {});
+  }
+
+  /** With no answer, the harness opens its own dialog. */
+  private async relayRequest(the: Case): Promise<Outcome> {
+    const isWanted = the.settings.answerPermissionRequests && the.event.can.includes('permit');
+    if (!isWanted || !this.hub?.inbox.isAttended) return {};
+    const { answer, approval } = await this.ask(the, []);
+    if (answer === undefined) return this.settle(the, [], { verdict: 'ask', by: 'timeout', approval }, {});
+    const permit = answer === 'deny' ? 'deny' : 'allow';
+    return this.settle(the, [], { verdict: permit, by: 'user', approval }, { permit });
+  }
+
+  private async ask(the: Case, findings: readonly Finding[]): Promise<{ answer?: Answer; approval?: string }> {
+    const { event, settings, patience } = the;
+    if (!this.hub?.inbox.isAttended) return {};
+    const question = {
+      kind: 'approval',
+      ...entryAbout(the, findings, 'approval'),
+      expires: new Date(Math.min(patience.until, Date.now() + settings.approvalSeconds * 1000)).toISOString(),
+      call: wholeTextOf(event.tool),
+      findings,
+    } as const;
+    patience.extend();
+    return { answer: await this.hub.inbox.ask(question, patience.signal), approval: question.id };
+  }
+
+  private settle(the: Case, findings: readonly Finding[], ruling: Ruling, outcome: Outcome): Outcome {
+    const decision: Decision = { kind: 'decision', ...entryAbout(the, findings, 'decision'), ...ruling };
+    this.attempt('write its audit log', () => this.audit.add(decision));
+    this.hub?.onDecision(decision);
+    return outcome;
+  }
+
+  /** A full disk must not cost a verdict. */
+  private attempt<T>(what: string, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.log(`The guard could not ${what}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+}
+
+function entryAbout(
+  { event, project }: Case,
+  findings: readonly Finding[],
+  kind: string,
+): Omit<Decision, 'kind' | keyof Ruling> {
+  return {
+    ...entryOf(event, project),
+    id: `${event.id}/${kind}`,
+    time: new Date().toISOString(),
+    text: sanitize(textOfCall(event.tool), LONGEST.audited),
+    rules: rulesOf(findings),
+  };
+}
+
+/** Whoever approves a call must be able to see all of it, or be told that they cannot. */
+function wholeTextOf(tool: ToolCall): string {
+  const text = tool.kind === 'mcp' || tool.kind === 'other' ? JSON.stringify(tool.input) : textOfCall(tool);
+  const unseen = text.length - LONGEST.shown;
+  return unseen > 0 ? `${text.slice(0, LONGEST.shown)}\n… and ${unseen} more characters` : text;
+}

@@ -1,0 +1,60 @@
+import type { Approval } from '../core/activity';
+import type { Answer, Question } from '../core/findings';
+
+/** The questions that wait for the user, and whether any editor is there to show them. */
+export class Inbox {
+  private readonly waiting = new Map<string, { question: Question; settle(answer?: Answer): void }>();
+  private editors = 0;
+
+  /** A hub that runs in an editor can count on it, also in the moment before that has connected. */
+  constructor(
+    private readonly isInEditor: boolean,
+    private readonly onAsked: (approval: Approval) => void,
+  ) {}
+
+  get isAttended(): boolean {
+    return this.isInEditor || this.editors > 0;
+  }
+
+  /** Oldest first. */
+  get questions(): Question[] {
+    return [...this.waiting.values()].map(({ question }) => question);
+  }
+
+  /** An editor shows the questions until the signal. */
+  attend(signal: AbortSignal): void {
+    this.editors++;
+    signal.addEventListener('abort', () => {
+      this.editors--;
+      if (!this.isAttended) this.withdrawAll();
+    });
+  }
+
+  /** Undefined when the question expires, its asker leaves, or the last editor closes. */
+  ask(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
+    const { call, findings, ...approval } = question;
+    if (!this.isAttended || signal.aborted) return Promise.resolve(undefined);
+    return new Promise((resolve) => {
+      const settle = (answer?: Answer): void => {
+        clearTimeout(timer);
+        this.waiting.delete(question.id);
+        resolve(answer);
+      };
+      const timer = setTimeout(settle, Date.parse(question.expires) - Date.now());
+      signal.addEventListener('abort', () => settle());
+      this.waiting.set(question.id, { question, settle });
+      this.onAsked(approval);
+    });
+  }
+
+  /** False if it is no longer waiting. */
+  answer(id: string, answer: Answer): boolean {
+    const entry = this.waiting.get(id);
+    entry?.settle(answer);
+    return entry !== undefined;
+  }
+
+  private withdrawAll(): void {
+    for (const { settle } of this.waiting.values()) settle();
+  }
+}
