@@ -15,7 +15,41 @@ const maxMegabytes = described(
   'The size of the whole store, above which the oldest tool output goes, and then the oldest turns. Default: 5000.',
 );
 
+const pattern = z.string().check(z.minLength(1), z.maxLength(500));
+const patterns = z.union([pattern, z.array(pattern).check(z.minLength(1), z.maxLength(100))]);
+const sentence = z.string().check(z.maxLength(1000));
+
+const customRule = z
+  .strictObject({
+    id: z.string().check(z.regex(/^[a-z\d][\w.-]{0,63}$/i, 'An id has only letters, digits, ".", "_" and "-"')),
+    command: described(patterns, 'A whole command without its wrappers, such as "npm publish*". * is any text.'),
+    mcp: described(patterns, 'An MCP tool, such as "github/delete_*".'),
+    read: described(patterns, 'Files that are read, such as "data/**/*.csv". With no slash, a name in any folder.'),
+    write: described(patterns, 'Files that are written or deleted.'),
+    verdict: described(z.enum(['deny', 'ask']), 'Default: ask.'),
+    reason: described(sentence, 'Why, for the agent and for you.'),
+    saferWay: described(sentence, 'What the agent should do instead.'),
+  })
+  .check(z.refine((rule) => rule.command ?? rule.mcp ?? rule.read ?? rule.write, 'Give command, mcp, read or write'));
+
+export type CustomRule = z.infer<typeof customRule>;
+
+const custom = described(z.array(customRule).check(z.maxLength(500)), 'Rules of your own.');
+const address = z.url({ protocol: /^https?$/ });
+
 const guardSettings = {
+  rules: described(z.record(z.string(), z.enum(['deny', 'ask', 'off'])), 'Verdicts by the id of the rule.'),
+  custom,
+  packages: described(
+    z.strictObject({
+      osv: described(z.boolean(), 'Look packages up in OSV before an install. Sends their names out. Default: false.'),
+      minimumAgeDays: described(z.number().check(z.gte(0)), 'Ask about a younger release. Default: 0, no look-up.'),
+      osvUrl: described(address, 'Default: https://api.osv.dev'),
+      npmUrl: described(address, "The registry that dates npm releases. Default: npm's own."),
+      pypiUrl: described(address, "The index that dates Python releases. Default: PyPI's own."),
+    }),
+    'Look-ups of the packages that a command installs.',
+  ),
   enabled: described(z.boolean(), 'Judge tool calls before they run. Default: true.'),
   approvalSeconds: described(
     z.number().check(z.gt(0), z.lte(300)),
@@ -48,6 +82,20 @@ export const settingsSchema = z.strictObject({
   ),
 });
 
+/** A project's own file. Anyone who commits there can write it, so nothing in it can loosen the guard. */
+export const projectPolicySchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  guard: z.optional(
+    z.strictObject({
+      rules: described(
+        z.record(z.string(), z.enum(['deny', 'ask'], 'A project can only tighten a rule, to "ask" or "deny"')),
+        'The least verdict, by the id of the rule.',
+      ),
+      custom,
+    }),
+  ),
+});
+
 export type WrittenSettings = z.infer<typeof settingsSchema>;
 
 type WrittenMemory = NonNullable<WrittenSettings['memory']>;
@@ -63,7 +111,15 @@ export interface Settings {
 
 const DEFAULT_SETTINGS: Settings = {
   memory: { enabled: true, capture: true, recallTokens: 2000, maxMegabytes: 5000 },
-  guard: { enabled: true, approvalSeconds: 120, answerPermissionRequests: false, allow: [] },
+  guard: {
+    enabled: true,
+    approvalSeconds: 120,
+    answerPermissionRequests: false,
+    rules: {},
+    custom: [],
+    packages: {},
+    allow: [],
+  },
 };
 
 /** Later layers win, and lists of the guard's add up. `disabled` names the features that are off for this run. */
@@ -77,7 +133,13 @@ export function mergeSettings(layers: readonly WrittenSettings[], disabled: read
     );
   return {
     memory: merged('memory'),
-    guard: { ...merged('guard'), allow: layers.flatMap(({ guard }) => guard?.allow ?? []) },
+    guard: {
+      ...merged('guard'),
+      rules: Object.assign({}, ...layers.map(({ guard }) => guard?.rules)),
+      packages: Object.assign({}, ...layers.map(({ guard }) => guard?.packages)),
+      custom: layers.flatMap(({ guard }) => guard?.custom ?? []),
+      allow: layers.flatMap(({ guard }) => guard?.allow ?? []),
+    },
   };
 }
 
