@@ -2,7 +2,7 @@ import type { ToolCall, ToolResult } from '../../core/events';
 import { type Dialect, objectOf, type Payload, textOf } from '../dialect';
 import { claudeStyle } from './claudeStyle';
 import { isTranscriptBehind, stopWithAnswer } from './copilotFamily';
-import { patch, read, search, shell, type ToolTable, web, write } from './tools';
+import { edit, patch, powerShell, read, search, shell, type ToolTable, typing, web, write } from './tools';
 import { holdAsFeedback, type Wording } from './wording';
 
 /** Copilot's hooks, by Claude Code's event names. It reads the payloads of both spellings. */
@@ -38,13 +38,20 @@ export function copilotEngine(wording: Partial<Wording>): Dialect {
   });
 }
 
+const editFile = edit('path', { before: 'old_str', after: 'new_str' });
+const createFile = write('path', 'file_text');
+
 /** Under Claude Code's event names the tools have its names too, but keep their own arguments. */
 const TOOLS: ToolTable = {
   bash: shell('command'),
-  powershell: shell('command'),
+  powershell: powerShell('command'),
+  write_bash: typing('input'),
+  write_powershell: typing('input'),
   view: read('path'),
-  create: write('path'),
-  edit: write('path'),
+  create: createFile,
+  edit: editFile,
+  str_replace_editor: (input) =>
+    (input.command === 'view' ? read('path') : input.command === 'create' ? createFile : editFile)(input),
   apply_patch: patch('patch'),
   grep: search('pattern', 'paths'),
   rg: search('pattern', 'paths'),
@@ -52,8 +59,8 @@ const TOOLS: ToolTable = {
   web_fetch: web('url'),
   Bash: shell('command'),
   Read: read('path'),
-  Write: write('path'),
-  Edit: (input) => ('patch' in input ? patch('patch') : write('path'))(input),
+  Write: createFile,
+  Edit: (input) => ('patch' in input ? patch('patch') : editFile)(input),
   Grep: search('pattern', 'paths'),
   Glob: search('pattern', 'paths', 'name'),
   WebFetch: web('url'),

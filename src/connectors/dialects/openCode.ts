@@ -4,7 +4,7 @@ import type { PluginForm } from '../pluginLoader';
 import type { ServerList, ServerShape } from '../servers';
 import type { Site } from '../site';
 import { pluginPoint, textOfParts } from './plugin';
-import { actionOf, outputOf, patch, read, search, shell, type ToolTable, web, write } from './tools';
+import { actionOf, edit, outputOf, patch, read, search, shell, type ToolTable, web, write } from './tools';
 
 /** OpenCode's, and its fork Kilo's. Neither has a hook that can put a call to the user. */
 export const OPENCODE_DIALECT: Dialect = {
@@ -69,11 +69,11 @@ const SERVER_SHAPE: ServerShape = {
 };
 
 const TOOLS: ToolTable = {
-  bash: shell('command'),
-  background_process: shell('command'),
+  bash: shell('command', 'workdir'),
+  background_process: (input) => (input.command ? shell('command', 'workdir')(input) : { kind: 'other' }),
   read: read('filePath'),
-  write: write('filePath'),
-  edit: write('filePath'),
+  write: write('filePath', 'content'),
+  edit: edit('filePath', { before: 'oldString', after: 'newString', all: 'replaceAll' }),
   apply_patch: patch('patchText'),
   grep: search('pattern', 'path'),
   glob: search('pattern', 'path', 'name'),

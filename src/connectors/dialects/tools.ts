@@ -1,6 +1,7 @@
-import type { ToolAction } from '../../core/events';
+import type { FileChange, Replacement, ToolAction } from '../../core/events';
 import { MCP_SERVER_NAME, MCP_TOOL_NAMES } from '../../core/product';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { decoded, objectOf, type Payload, textOf } from '../dialect';
+import { readPatch } from './patchText';
 
 /** What each of a harness's built-in tools does, by the tool's name. */
 export type ToolTable = Readonly<Record<string, ActionReader>>;
@@ -9,8 +10,41 @@ type ActionReader = (input: Payload) => ToolAction;
 /** An argument's name, or several where it differs between a harness's versions: the first that is there counts. */
 type Field = string | readonly string[];
 
-export function shell(field: string): ActionReader {
-  return (input) => ({ kind: 'shell', command: textOf(input[field]), field });
+/** The arguments of one replacement. */
+interface EditFields {
+  readonly before: Field;
+  readonly after: Field;
+  readonly all?: Field;
+  /** Where a call can hold several. */
+  readonly list?: Field;
+}
+
+export function shell(field: string, folder: Field = []): ActionReader {
+  return (input) => ({
+    kind: 'shell',
+    command: commandLine(input[field]),
+    field,
+    folder: textOf(argument(input, folder)) || undefined,
+  });
+}
+
+export function powerShell(field: string): ActionReader {
+  return (input) => ({ ...shell(field)(input), isPowerShell: true });
+}
+
+/** A tool that types into a running program, which may be a shell. Many calls only look at its output. */
+export function typing(field: Field): ActionReader {
+  return (input) => {
+    const command = textOf(argument(input, field));
+    return command.trim() ? { kind: 'shell', command } : { kind: 'other' };
+  };
+}
+
+/** A command comes as one line, or as a program and its arguments. */
+export function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return textOf(command);
+  const quoted = (word: string): string => (/^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  return command.map(textOf).map(quoted).join(' ');
 }
 
 export function read(field: Field): ActionReader {
@@ -22,8 +56,35 @@ function readAnywhere(field: string): ActionReader {
   return (input) => ({ kind: 'read', paths: pathsIn(input[field]), field });
 }
 
-export function write(field: Field): ActionReader {
-  return (input) => ({ kind: 'write', paths: pathsIn(argument(input, field)) });
+/** `content` is the argument that holds the whole new text, if the tool has one. */
+export function write(field: Field, content: Field = []): ActionReader {
+  return (input) => {
+    const text = argument(input, content);
+    return changing(
+      argument(input, field),
+      typeof text === 'string' ? (path) => ({ path, kind: 'content', text }) : undefined,
+    );
+  };
+}
+
+export function edit(field: Field, fields: EditFields): ActionReader {
+  return (input) => {
+    const listed = [decoded(argument(input, fields.list ?? [])) ?? []].flat().map(objectOf);
+    const isOneItself = listed.length === 0 || argument(input, fields.before) !== undefined;
+    const edits = isOneItself ? [...listed, input] : listed;
+    const replacements = edits.flatMap((each) => replacementIn(each, fields) ?? []);
+    // Part of a change would mislead, so an edit that cannot be read leaves all of it unknown.
+    if (replacements.length < edits.length) return changing(argument(input, field));
+    // Replacing nothing is how these tools make a new file.
+    const created = replacements.length === 1 && replacements[0]?.before === '' ? replacements[0].after : undefined;
+    return changing(argument(input, field), (path) =>
+      created === undefined ? { path, kind: 'replacements', replacements } : { path, kind: 'content', text: created },
+    );
+  };
+}
+
+export function remove(field: Field): ActionReader {
+  return (input) => changing(argument(input, field), (path) => ({ path, kind: 'removal' }));
 }
 
 export function web(field: Field): ActionReader {
@@ -41,25 +102,33 @@ export function search(pattern: Field, path: Field, by: 'content' | 'name' = 'co
 
 /** A tool that takes a `*** Begin Patch` text, which alone names the files. */
 export function patch(field: Field): ActionReader {
-  return (input) => {
-    const headers = textOf(argument(input, field)).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
-    return { kind: 'write', paths: [...headers].map((header) => textOf(header[1]).trim()) };
-  };
+  return (input) => ({ kind: 'write', ...readPatch(textOf(argument(input, field))) });
 }
 
 /** A tool through which the model calls any MCP server's. */
-export function mcpProxy(server: Field, tool: Field): ActionReader {
-  return (input) => ({ kind: 'mcp', server: textOf(argument(input, server)), tool: textOf(argument(input, tool)) });
+export function mcpProxy(server: Field, tool: Field, args: Field): ActionReader {
+  return (input) => ({
+    kind: 'mcp',
+    server: textOf(argument(input, server)),
+    tool: textOf(argument(input, tool)),
+    arguments: objectOf(decoded(argument(input, args) ?? input)),
+  });
 }
+
+export const CLAUDE_EDIT: EditFields = { before: 'old_string', after: 'new_string', all: 'replace_all', list: 'edits' };
+/** pi's, which OpenClaw has too. */
+export const PI_EDIT: EditFields = { before: 'oldText', after: 'newText', list: 'edits' };
 
 /** Claude Code's, which others have taken over. */
 export const CLAUDE_TOOLS: ToolTable = {
   Bash: shell('command'),
-  PowerShell: shell('command'),
+  PowerShell: powerShell('command'),
+  Monitor: (input) => (input.command ? shell('command')(input) : { kind: 'other' }),
   Read: readAnywhere('file_path'),
-  Write: write('file_path'),
-  Edit: write('file_path'),
-  MultiEdit: write('file_path'),
+  NotebookRead: read('notebook_path'),
+  Write: write('file_path', 'content'),
+  Edit: edit('file_path', CLAUDE_EDIT),
+  MultiEdit: edit('file_path', CLAUDE_EDIT),
   NotebookEdit: write('notebook_path'),
   Grep: search('pattern', 'path'),
   Glob: search('pattern', 'path', 'name'),
@@ -90,6 +159,17 @@ export function outputOf(response: unknown, depth = 0): string {
     .map((part) => (part ? outputOf(part, depth + 1) : ''))
     .filter(Boolean)
     .join('\n');
+}
+
+function changing(named: unknown, changeOf?: (path: string) => FileChange): ToolAction {
+  const paths = pathsIn(named);
+  return { kind: 'write', paths, changes: changeOf && paths.map(changeOf) };
+}
+
+function replacementIn(input: Payload, fields: EditFields): Replacement | undefined {
+  const [before, after] = [argument(input, fields.before), argument(input, fields.after)];
+  if (typeof before !== 'string' || typeof after !== 'string') return undefined;
+  return argument(input, fields.all ?? []) ? { before, after, all: true } : { before, after };
 }
 
 function pathsIn(value: unknown): string[] {

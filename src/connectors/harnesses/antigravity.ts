@@ -1,6 +1,6 @@
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { mcpProxy, read, search, shell, web, write } from '../dialects/tools';
+import { edit, mcpProxy, read, search, shell, typing, web, write } from '../dialects/tools';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
 import { hooks, type Part, server, skill } from '../parts';
@@ -9,6 +9,8 @@ import type { Site } from '../site';
 
 /** `~/.gemini` alone may be Gemini CLI's. */
 const PRODUCT_FOLDERS = ['antigravity-cli', 'antigravity', 'antigravity-ide'];
+
+const EDIT = { before: 'TargetContent', after: 'ReplacementContent', all: 'AllowMultiple', list: 'ReplacementChunks' };
 
 export const antigravity: Harness = {
   id: 'antigravity',
@@ -25,16 +27,19 @@ export const antigravity: Harness = {
     },
     names: { PreModelRequest: 'PreInvocation' },
     tools: {
-      run_command: shell('CommandLine'),
+      run_command: shell('CommandLine', 'Cwd'),
+      send_command_input: typing('Input'),
+      manage_task: typing('Input'),
+      list_dir: read('DirectoryPath'),
       view_file: read('AbsolutePath'),
-      write_to_file: write('TargetFile'),
-      replace_file_content: write('TargetFile'),
-      multi_replace_file_content: write('TargetFile'),
+      write_to_file: write('TargetFile', 'CodeContent'),
+      replace_file_content: edit('TargetFile', EDIT),
+      multi_replace_file_content: edit('TargetFile', EDIT),
       find_by_name: search('Pattern', 'SearchDirectory', 'name'),
       grep_search: search('Query', 'SearchPath'),
       read_url_content: web('Url'),
       search_web: web('query'),
-      call_mcp_tool: mcpProxy('ServerName', 'ToolName'),
+      call_mcp_tool: mcpProxy('ServerName', 'ToolName', 'Arguments'),
     },
     mcpName: /^mcp_(?<server>[^_]+)_(?<tool>.+)$/,
     adapt: ({ conversationId, workspacePaths, cwd, toolCall, error }) => ({

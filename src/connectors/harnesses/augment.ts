@@ -1,7 +1,7 @@
 import { OWNER_MARK, SENTINEL } from '../../core/product';
 import { objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { read, search, shell, web, write } from '../dialects/tools';
+import { edit, read, remove, search, shell, typing, web, write } from '../dialects/tools';
 import { specific } from '../dialects/wording';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
@@ -27,16 +27,19 @@ export const augment: Harness = {
     },
     names: { UserPromptSubmit: 'PromptSubmit' },
     tools: {
-      'launch-process': shell('command'),
+      'launch-process': shell('command', 'cwd'),
+      'write-process': typing('input_text'),
       view: read(PATH),
-      'save-file': write(PATH),
-      'str-replace-editor': write(PATH),
-      'remove-files': write('file_paths'),
+      'save-file': write(PATH, 'file_content'),
+      'str-replace-editor': (input) =>
+        ('new_str_2' in input ? write(PATH) : edit(PATH, { before: 'old_str_1', after: 'new_str_1' }))(input),
+      'remove-files': remove('file_paths'),
       'web-fetch': web('url'),
       'web-search': web('query'),
       bash: shell('command'),
       read: read(PATH),
-      write: write(PATH),
+      ls: read(PATH),
+      write: write(PATH, 'content'),
       edit: write(PATH),
       grep: search('pattern', 'path'),
       find: search('pattern', 'path', 'name'),

@@ -2,7 +2,7 @@ import type { Happening, ToolCall } from '../../core/events';
 import { pathsOf } from '../../core/machine';
 import { type HookPoint, objectOf, type Payload, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
-import { actionOf, outputOf, patch, type ToolTable, write } from '../dialects/tools';
+import { actionOf, commandLine, edit, outputOf, patch, type ToolTable, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { type ConfigFile, server, skill } from '../parts';
 import { type PluginForm, pluginLoader } from '../pluginLoader';
@@ -79,7 +79,7 @@ const ITEM_FIELDS = {
 };
 
 const TOOLS: ToolTable = {
-  run_commands: (input) => ({ kind: 'shell', command: itemsIn(input, ITEM_FIELDS.run_commands).join('\n') }),
+  run_commands: (input) => ({ kind: 'shell', command: asOneScript(itemsIn(input, ITEM_FIELDS.run_commands)) }),
   read_files: (input) => ({ kind: 'read', paths: itemsIn(input, ITEM_FIELDS.read_files) }),
   search_codebase: (input) => ({
     kind: 'search',
@@ -88,7 +88,10 @@ const TOOLS: ToolTable = {
     paths: [],
   }),
   fetch_web_content: (input) => ({ kind: 'web', target: itemsIn(input, ITEM_FIELDS.fetch_web_content).join(' ') }),
-  editor: write('path'),
+  editor: (input) => {
+    if (input.insert_line != null) return write('path')(input);
+    return edit('path', { before: 'old_text', after: 'new_text' })({ ...input, old_text: input.old_text ?? '' });
+  },
   apply_patch: patch('input'),
 };
 
@@ -101,12 +104,15 @@ function itemsIn(value: unknown, fields: readonly string[], depth = 0): string[]
   const isProgram = typeof command === 'string' && Array.isArray(args) && args.length > 0;
   const inner = Array.isArray(value) ? value : fields.map((field) => objectOf(value)[field]);
   return inner.flatMap((item) =>
-    isProgram && item === command ? [command, ...args].map(shellWord).join(' ') : itemsIn(item, fields, depth + 1),
+    isProgram && item === command ? commandLine([command, ...args]) : itemsIn(item, fields, depth + 1),
   );
 }
 
-function shellWord(word: unknown): string {
-  return /^[\w./=-]+$/.test(textOf(word)) ? textOf(word) : `'${textOf(word).replaceAll("'", "'\\''")}'`;
+/** Each command has a shell of its own, so a change of folder must not seem to hold for the next. */
+function asOneScript(commands: readonly string[]): string {
+  const wouldLeak = (command: string, index: number): boolean =>
+    index < commands.length - 1 && /\b(?:cd|pushd)\b/.test(command);
+  return commands.map((command, index) => (wouldLeak(command, index) ? `(\n${command}\n)` : command)).join('\n');
 }
 
 function point(can: HookPoint['can'], read: HookPoint['read']): HookPoint {

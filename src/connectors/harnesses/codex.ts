@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { plural } from '../../core/text';
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { patch, shell } from '../dialects/tools';
+import { patch, read, shell } from '../dialects/tools';
 import { specific } from '../dialects/wording';
 import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
@@ -32,7 +32,7 @@ export const codex: Harness = {
       SessionEnd: [],
     },
     timeoutSeconds: { SessionEnd: 3, Interrupt: 3 },
-    tools: { Bash: shell('command'), apply_patch: patch('command') },
+    tools: { Bash: shell('command'), apply_patch: patch('command'), view_image: read('path') },
     // A shell result comes with no exit code.
     status: (tool) => (tool.kind === 'shell' ? 'unknown' : 'ok'),
     // Codex ignores a rewrite that does not also approve the call.

@@ -1,7 +1,7 @@
 import { decoded, objectOf } from '../dialect';
 import { type ClaudeStyle, claudeStyle } from '../dialects/claudeStyle';
 import { CURSOR_NAMES } from '../dialects/cursorNames';
-import { patch, read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, patch, read, remove, search, shell, web, write } from '../dialects/tools';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
 import { hooks, type Part, server, skill } from '../parts';
@@ -26,11 +26,11 @@ const STYLE: ClaudeStyle = {
     SessionEnd: [],
   },
   tools: {
-    Shell: shell('command'),
+    Shell: shell('command', ['working_directory', 'cwd']),
     Read: read(PATH),
-    Write: write(PATH),
-    StrReplace: write(PATH),
-    Delete: write(PATH),
+    Write: write(PATH, ['content', 'contents']),
+    StrReplace: edit(PATH, CLAUDE_EDIT),
+    Delete: remove(PATH),
     ApplyPatch: patch(['patch', 'input']),
     Grep: search('pattern', PATH),
     WebFetch: web('url'),

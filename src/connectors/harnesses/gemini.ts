@@ -3,7 +3,7 @@ import { pathsOf } from '../../core/machine';
 import { MCP_SERVER_NAME, OWNER_MARK } from '../../core/product';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/tools';
 import { lastRow } from '../dialects/transcript';
 import { holdAsFeedback, specific } from '../dialects/wording';
 import type { Harness, Review } from '../harness';
@@ -32,12 +32,12 @@ export const gemini: Harness = {
     },
     names: { UserPromptSubmit: 'BeforeAgent', PreToolUse: 'BeforeTool', PostToolUse: 'AfterTool', Stop: 'AfterAgent' },
     tools: {
-      run_shell_command: shell('command'),
+      run_shell_command: shell('command', 'dir_path'),
       read_file: read('file_path'),
       read_many_files: read('include'),
       list_directory: read('dir_path'),
-      write_file: write('file_path'),
-      replace: write('file_path'),
+      write_file: write('file_path', 'content'),
+      replace: edit('file_path', { ...CLAUDE_EDIT, all: 'allow_multiple' }),
       grep_search: search('pattern', 'dir_path'),
       glob: search('pattern', 'dir_path', 'name'),
       web_fetch: web(['url', 'prompt']),

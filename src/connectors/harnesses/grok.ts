@@ -1,6 +1,6 @@
 import { type ClaudeStyle, claudeStyle } from '../dialects/claudeStyle';
 import { CURSOR_NAMES } from '../dialects/cursorNames';
-import { read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { hooks, type Part, server, skill } from '../parts';
 import type { ServerList } from '../servers';
@@ -27,12 +27,14 @@ const STYLE: ClaudeStyle = {
   },
   tools: {
     run_terminal_command: shell('command'),
-    Shell: shell('command'),
+    Shell: shell('command', 'working_directory'),
+    monitor: shell('command'),
+    list_dir: read(['target_directory', 'path']),
     read_file: read(PATH),
-    write: write(PATH),
-    Write: write(PATH),
-    search_replace: write(PATH),
-    StrReplace: write(PATH),
+    write: write(PATH, 'content'),
+    Write: write(PATH, 'contents'),
+    search_replace: edit(PATH, CLAUDE_EDIT),
+    StrReplace: edit(PATH, CLAUDE_EDIT),
     hashline_edit: write(PATH),
     grep: search('pattern', 'path'),
     web_fetch: web('url'),

@@ -1,7 +1,7 @@
 import { plural } from '../../core/text';
 import { decoded, objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { outputOf, read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, outputOf, patch, read, search, shell, typing, web, write } from '../dialects/tools';
 import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
 import type { Site } from '../site';
@@ -42,10 +42,11 @@ export const hermes: Harness = {
     },
     timeoutSeconds: { PreToolUse: LONGEST_TIMEOUT, Stop: LONGEST_TIMEOUT },
     tools: {
-      terminal: shell('command'),
+      terminal: shell('command', 'workdir'),
+      process: typing('data'),
       read_file: read('path'),
-      write_file: write('path'),
-      patch: write('path'),
+      write_file: write('path', 'content'),
+      patch: (input) => (input.mode === 'patch' ? patch('patch') : edit('path', CLAUDE_EDIT))(input),
       search_files: search('pattern', 'path'),
       web_search: web('query'),
     },

@@ -1,7 +1,7 @@
 import type { Happening } from '../../core/events';
 import type { Payload } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, powerShell, read, search, shell, typing, web, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
 import type { Site } from '../site';
@@ -30,10 +30,12 @@ export const muse: Harness = {
       SessionEnd: [],
     },
     tools: {
-      bash: shell('command'),
+      bash: shell('command', 'workdir'),
+      powershell: powerShell('command'),
+      bash_input: typing(['chars', 'input', 'text']),
       read_file: read('path'),
-      write_file: write('path'),
-      edit_file: write('path'),
+      write_file: write('path', 'content'),
+      edit_file: edit('path', CLAUDE_EDIT),
       search: search(['pattern', 'query'], ['path', 'paths']),
       web_fetch: web('url'),
     },

@@ -3,7 +3,7 @@ import { pathsOf } from '../../core/machine';
 import { orConfigError } from '../configError';
 import { type HookPoint, objectOf, type Payload, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
-import { actionOf, patch, read, shell, type ToolTable, web, write } from '../dialects/tools';
+import { actionOf, edit, PI_EDIT, patch, read, shell, type ToolTable, typing, web, write } from '../dialects/tools';
 import type { Harness, Review } from '../harness';
 import { type ConfigFile, type Part, server, skill } from '../parts';
 import { PLUGIN_NAME, PLUGIN_NOTICE, type PluginForm, pluginLoader } from '../pluginLoader';
@@ -45,7 +45,6 @@ export const openclaw: Harness = {
   limits: [
     'It ignores a held stop once the turn has run a command.',
     'Text that comes with a prompt stays for that turn only.',
-    'Text typed into a running command is not seen as a command.',
     "The project is the agent's workspace.",
     'To connect a profile, set OPENCLAW_STATE_DIR to its folder.',
   ],
@@ -80,11 +79,12 @@ const WRAPPER = 'tool_call';
 const MCP_NAME = /^(?<server>.+?)__(?<tool>.+)$/;
 
 const TOOLS: ToolTable = {
-  exec: shell('command'),
+  exec: shell('command', 'workdir'),
+  process: typing(['data', 'text', 'literal']),
   read: read('path'),
   ls: read('path'),
-  write: write('path'),
-  edit: write('path'),
+  write: write('path', 'content'),
+  edit: edit('path', PI_EDIT),
   apply_patch: patch('input'),
   web_fetch: web('url'),
   web_search: web('query'),

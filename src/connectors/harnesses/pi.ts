@@ -1,7 +1,7 @@
 import type { Happening, ToolCall } from '../../core/events';
 import { objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
-import { actionOf, read, search, shell, type ToolTable, write } from '../dialects/tools';
+import { actionOf, edit, PI_EDIT, powerShell, read, search, shell, type ToolTable, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { skill } from '../parts';
 import { type PluginForm, pluginLoader } from '../pluginLoader';
@@ -65,11 +65,11 @@ const PLUGIN: PluginForm = { harness: 'pi', idle: () => '() => {}', isFunction: 
 
 const TOOLS: ToolTable = {
   bash: shell('command'),
-  powershell: shell('command'),
+  powershell: powerShell('command'),
   read: read('path'),
   ls: read('path'),
-  write: write('path'),
-  edit: write('path'),
+  write: write('path', 'content'),
+  edit: edit('path', PI_EDIT),
   grep: search('pattern', 'path'),
   find: search('pattern', 'path', 'name'),
 };

@@ -1,6 +1,6 @@
 import { objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/tools';
 import { holdAsFeedback } from '../dialects/wording';
 import type { Harness } from '../harness';
 import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } from '../parts';
@@ -33,12 +33,12 @@ export const qwen: Harness = {
       SessionEnd: [],
     },
     tools: {
-      run_shell_command: shell('command'),
-      monitor: shell('command'),
+      run_shell_command: shell('command', 'directory'),
+      monitor: shell('command', 'directory'),
       read_file: read('file_path'),
       list_directory: read('path'),
-      write_file: write('file_path'),
-      edit: write('file_path'),
+      write_file: write('file_path', 'content'),
+      edit: edit('file_path', CLAUDE_EDIT),
       notebook_edit: write('notebook_path'),
       grep_search: search('pattern', 'path'),
       glob: search('pattern', 'path', 'name'),

@@ -1,5 +1,5 @@
 import { claudeStyle } from '../dialects/claudeStyle';
-import { read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, read, remove, search, shell, web, write } from '../dialects/tools';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
 import { hooks, type Part, server, skill } from '../parts';
@@ -24,10 +24,12 @@ export const trae: Harness = {
       Notification: [],
     },
     tools: {
-      RunCommand: shell('command'),
+      RunCommand: shell('command', 'cwd'),
+      LS: read(PATH),
+      DeleteFile: remove(['file_paths', ...PATH]),
       Read: read(PATH),
-      Write: write(PATH),
-      Edit: write(PATH),
+      Write: write(PATH, 'content'),
+      Edit: edit(PATH, CLAUDE_EDIT),
       Glob: search('pattern', 'path', 'name'),
       Grep: search('pattern', 'path'),
       WebFetch: web('url'),

@@ -2,7 +2,7 @@ import { pathsOf } from '../../core/machine';
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { stopWithAnswer, underCopilotNames } from '../dialects/copilotFamily';
-import { patch, read, search, shell, write } from '../dialects/tools';
+import { commandLine, edit, patch, read, search, shell, typing, write } from '../dialects/tools';
 import { specific } from '../dialects/wording';
 import type { Harness, Review } from '../harness';
 import type { ConfigFile } from '../parts';
@@ -10,6 +10,8 @@ import { CLAUDE_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Host, Site } from '../site';
 import { inAppData, SYSTEM_FOLDER_VARIABLES } from '../systemFolders';
 import { copilot } from './copilot';
+
+const replaceString = edit('filePath', { before: 'oldString', after: 'newString', list: 'edits' });
 
 /** Its Local engine. Its Copilot engine is Copilot CLI's, and cannot be told from that. */
 const LOCAL = claudeStyle({
@@ -25,14 +27,34 @@ const LOCAL = claudeStyle({
   },
   tools: {
     run_in_terminal: shell('command'),
+    send_to_terminal: typing('command'),
+    create_and_run_task: ({ task, workspaceFolder }) => {
+      const { command, args = [] } = objectOf(task);
+      return {
+        kind: 'shell',
+        command: `${textOf(command)} ${commandLine(args)}`.trim(),
+        folder: textOf(workspaceFolder) || undefined,
+      };
+    },
+    create_directory: write('dirPath'),
     read_file: read('filePath'),
     list_dir: read('path'),
-    create_file: write('filePath'),
-    replace_string_in_file: write('filePath'),
+    create_file: write('filePath', 'content'),
+    replace_string_in_file: replaceString,
     insert_edit_into_file: write('filePath'),
     edit_notebook_file: write('filePath'),
-    multi_replace_string_in_file: ({ replacements }) =>
-      write('paths')({ paths: [replacements].flat().map((each) => objectOf(each).filePath) }),
+    multi_replace_string_in_file: ({ replacements }) => {
+      const edits = [replacements].flat().map(objectOf);
+      const paths = [...new Set(edits.map(({ filePath }) => textOf(filePath)))].filter(Boolean);
+      const byFile = paths.map((filePath) =>
+        replaceString({ filePath, edits: edits.filter((each) => each.filePath === filePath) }),
+      );
+      return {
+        kind: 'write',
+        paths,
+        changes: byFile.flatMap((action) => ('changes' in action && action.changes) || []),
+      };
+    },
     apply_patch: patch('input'),
     grep_search: search('query', 'includePattern'),
     file_search: search('query', [], 'name'),

@@ -1,6 +1,6 @@
 import { objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { mcpProxy, patch, read, search, shell, web, write } from '../dialects/tools';
+import { CLAUDE_EDIT, edit, mcpProxy, patch, read, search, shell, typing, web, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { hooks, server, skill } from '../parts';
 import type { ServerList } from '../servers';
@@ -27,16 +27,18 @@ export const windsurf: Harness = {
     },
     names: { PreCompact: 'PostCompaction' },
     tools: {
-      exec: shell('command'),
+      exec: shell('command', 'workdir'),
+      write_to_process: typing(['text_input', 'input', 'text']),
+      notebook_read: read(PATH),
       read: read(PATH),
-      write: write(PATH),
-      edit: write(PATH),
+      write: write(PATH, 'content'),
+      edit: edit(PATH, CLAUDE_EDIT),
       notebook_edit: write(PATH),
       apply_patch: patch(['patch', 'input']),
       grep: search('pattern', 'path'),
       glob: search('pattern', 'path', 'name'),
       webfetch: web('url'),
-      mcp_call_tool: mcpProxy(['server_name', 'server'], ['tool_name', 'tool']),
+      mcp_call_tool: mcpProxy(['server_name', 'server'], ['tool_name', 'tool'], ['arguments', 'args']),
     },
     adapt: (payload, env) => ({ cwd: payload.cwd ?? env.DEVIN_PROJECT_DIR }),
     status: (_tool, response) => (objectOf(response).success === false ? 'failed' : 'ok'),
