@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type Decision, entryOf } from '../core/activity';
 import { textOfCall } from '../core/callText';
 import { allowInProject } from '../core/changeSetting';
@@ -109,7 +110,7 @@ export class Guard {
     if (!this.hub?.inbox.isAttended) return {};
     const question = {
       kind: 'approval',
-      ...entryAbout(the, findings, 'approval'),
+      ...entryAbout(the, findings),
       expires: new Date(Math.min(patience.until, Date.now() + settings.approvalSeconds * 1000)).toISOString(),
       call: wholeTextOf(event.tool),
       findings,
@@ -119,7 +120,7 @@ export class Guard {
   }
 
   private settle(the: Case, findings: readonly Finding[], ruling: Ruling, outcome: Outcome): Outcome {
-    const decision: Decision = { kind: 'decision', ...entryAbout(the, findings, 'decision'), ...ruling };
+    const decision: Decision = { kind: 'decision', ...entryAbout(the, findings), ...ruling };
     this.attempt('write its audit log', () => this.audit.add(decision));
     this.hub?.onDecision(decision);
     return outcome;
@@ -136,14 +137,10 @@ export class Guard {
   }
 }
 
-function entryAbout(
-  { event, project }: Case,
-  findings: readonly Finding[],
-  kind: string,
-): Omit<Decision, 'kind' | keyof Ruling> {
+function entryAbout({ event, project }: Case, findings: readonly Finding[]): Omit<Decision, 'kind' | keyof Ruling> {
   return {
     ...entryOf(event, project),
-    id: `${event.id}/${kind}`,
+    id: randomUUID(),
     time: new Date().toISOString(),
     text: sanitize(textOfCall(event.tool), LONGEST.audited),
     rules: rulesOf(findings),

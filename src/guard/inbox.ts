@@ -1,9 +1,13 @@
 import type { Approval } from '../core/activity';
+import { HubClosing } from '../core/errors';
 import type { Answer, Question } from '../core/findings';
 
 /** The questions that wait for the user, and whether any editor is there to show them. */
 export class Inbox {
-  private readonly waiting = new Map<string, { question: Question; settle(answer?: Answer): void }>();
+  private readonly waiting = new Map<
+    string,
+    { question: Question; settle(answer?: Answer): void; fail(error: Error): void }
+  >();
   private editors = 0;
 
   /** A hub that runs in an editor can count on it, also in the moment before that has connected. */
@@ -34,7 +38,7 @@ export class Inbox {
   ask(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
     const { call, findings, ...approval } = question;
     if (!this.isAttended || signal.aborted) return Promise.resolve(undefined);
-    return new Promise((resolve) => {
+    return new Promise((resolve, fail) => {
       const settle = (answer?: Answer): void => {
         clearTimeout(timer);
         this.waiting.delete(question.id);
@@ -42,7 +46,7 @@ export class Inbox {
       };
       const timer = setTimeout(settle, Date.parse(question.expires) - Date.now());
       signal.addEventListener('abort', () => settle());
-      this.waiting.set(question.id, { question, settle });
+      this.waiting.set(question.id, { question, settle, fail });
       this.onAsked(approval);
     });
   }
@@ -52,6 +56,12 @@ export class Inbox {
     const entry = this.waiting.get(id);
     entry?.settle(answer);
     return entry !== undefined;
+  }
+
+  /** The hooks that wait are sent on to the next hub, which asks again. */
+  close(): void {
+    for (const { fail } of this.waiting.values()) fail(new HubClosing());
+    this.withdrawAll();
   }
 
   private withdrawAll(): void {

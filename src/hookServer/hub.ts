@@ -33,6 +33,7 @@ export class Hub {
   private readonly paths: HubPaths;
   private readonly settings: SettingsFile;
   private readonly activity: Activity;
+  private readonly inbox: Inbox;
   private readonly guard: Guard;
   private readonly memory: Memory;
   private readonly copies: Copies;
@@ -51,15 +52,15 @@ export class Hub {
     this.copies = new Copies(machine);
     this.activity = new Activity(this.paths, log);
     const announce = this.activity.add.bind(this.activity);
-    const inbox = new Inbox(host === 'editor', announce);
-    this.guard = new Guard(this.paths, createJudge(machine), log, { inbox, onDecision: announce });
+    this.inbox = new Inbox(host === 'editor', announce);
+    this.guard = new Guard(this.paths, createJudge(machine), log, { inbox: this.inbox, onDecision: announce });
     this.memory = new Memory(machine, log, (project, sessions) => {
       this.activity.forgetText(project, sessions);
       this.guard.audit.forgetText(project, sessions);
     });
     this.handlers = {
       ...memoryCalls(this.memory.library, this.settings, this.callers),
-      ...activityCalls(this.activity, this.guard, inbox, this.settings),
+      ...activityCalls(this.activity, this.guard, this.inbox, this.settings),
     };
   }
 
@@ -89,6 +90,7 @@ export class Hub {
   }
 
   async close(): Promise<void> {
+    this.inbox.close();
     await this.memory.close();
     this.activity.save();
   }

@@ -1,19 +1,10 @@
-import { spawn } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { VERSION } from '../../src/core/product';
+import { openWindow } from '../support/editorWindow';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { runtimeFolder } from '../support/sandbox';
-
-/** A process that hosts the hub in a thread, as an editor window does. */
-function openWindow(sandbox, folder = runtimeFolder) {
-  const script = `const worker = new (require('node:worker_threads').Worker)(process.argv[1], { execArgv: [] });
-    process.stdin.on('end', () => worker.postMessage('stop')).resume();`;
-  const window = spawn(process.execPath, ['-e', script, join(folder, 'hub.mjs')], { env: sandbox.env });
-  onTestFinished(() => void window.kill('SIGKILL'));
-  return window;
-}
 
 function newerRuntime(sandbox) {
   const folder = sandbox.folder('newer');
