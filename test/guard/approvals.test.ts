@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { installedRuntime } from '../../src/core/runtime';
 import { AuditLog } from '../../src/guard/auditLog';
 import { readHook } from '../../src/hookServer/hookRequest';
 import { followEvents, openWindow } from '../support/editorWindow';
@@ -68,7 +69,7 @@ describe('a verdict', () => {
     const whileFrozen = await Promise.all([run('touch poster'), run('ls')]).finally(() => process.kill(pid, 'SIGKILL'));
     expect(whileFrozen.map(({ verdict }) => verdict)).toEqual(['deny', undefined]);
 
-    for (const build of readdirSync(sandbox.paths.runtime)) rmSync(join(sandbox.paths.runtime, build, 'hub.mjs'));
+    rmSync(join(installedRuntime(sandbox.paths).folder, 'hub.mjs'));
     const replies = await Promise.all([run('touch marker'), run('touch marker', { harness: 'claude-code' })]);
     expect(replies.map(({ verdict }) => verdict)).toEqual(['deny', 'ask']);
     expect(decisions().sort()).toEqual(['ask by rule', 'deny by rule', 'deny by timeout']);
