@@ -51,6 +51,7 @@ await Promise.all([
 ]);
 
 copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', `${runtime}/sql-wasm.wasm`);
+copyFileSync('src/views/api/declarations.ts', 'dist/api.d.ts');
 
 const schema = await build({
   ...common,

@@ -1,7 +1,15 @@
 import type * as vscode from 'vscode';
 import { thisMachine } from './core/machine';
 import { EmbeddedHub } from './hookServer/embedded';
+import { agentCommands } from './views/agents/agentCommands';
+import { Agents } from './views/agents/agents';
+import { AgentsView } from './views/agents/agentsView';
+import { createApi } from './views/api/createApi';
+import type { HarnessHubApi } from './views/api/declarations';
 import { createContext } from './views/context';
+import { approvalCommands } from './views/guard/approvalCommands';
+import { guardCommands } from './views/guard/guardCommands';
+import { QuestionToasts } from './views/guard/questionToasts';
 import { harnessCommands } from './views/harnesses/harnessCommands';
 import { createHarnessesView } from './views/harnesses/harnessesView';
 import { projectCommands } from './views/harnesses/projectCommands';
@@ -10,6 +18,7 @@ import { instructionCommands } from './views/instructions/instructionCommands';
 import { provideMcpServer } from './views/mcpProvider';
 import { importCommands } from './views/memory/importCommands';
 import { createMemoryControls } from './views/memory/memoryControls';
+import { MemoryLink } from './views/memory/memoryLink';
 import { Announcer } from './views/notices/announcer';
 import { createServersView } from './views/servers/serversView';
 import { sharingCommands } from './views/servers/sharingCommands';
@@ -20,27 +29,37 @@ import { showFailure } from './views/ui/messages';
 let hub: EmbeddedHub | undefined;
 
 /** Only registers things and starts threads: the hub and all work on config files run off the extension host's own. */
-export function activate(extension: vscode.ExtensionContext): void {
+export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
   try {
     const context = createContext(extension, thisMachine());
+    const memory = new MemoryLink(context);
+    const agents = new Agents(context);
     extension.subscriptions.push(
+      memory,
+      agents,
       registerCommands({
         ...harnessCommands(context),
         ...projectCommands(context),
         ...sharingCommands(context),
         ...instructionCommands(context),
         ...importCommands(context),
+        ...agentCommands(agents, memory),
+        ...approvalCommands(context, agents),
+        ...guardCommands(context),
         ...hubCommands(context),
       }),
       createHarnessesView(context),
+      new AgentsView(agents, memory),
       createServersView(context),
-      createMemoryControls(context),
+      createMemoryControls(context, memory),
       provideMcpServer(context),
-      createStatusBarItem(context),
+      createStatusBarItem(context, agents),
+      new QuestionToasts(context, agents),
       new Announcer(context),
     );
     hub = new EmbeddedHub(context.runtimeFolder, (error) => void showFailure(error, 'The hub stopped'));
     context.wiring.call('installRuntime').catch((error) => showFailure(error, 'Harness Hub could not start'));
+    return createApi(context, agents);
   } catch (error) {
     // VS Code itself tells the user nothing when activation fails.
     void showFailure(error, 'Harness Hub could not start');

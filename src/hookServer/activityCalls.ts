@@ -30,10 +30,11 @@ export function activityCalls(
 
   return {
     liveSessions: async (scope) => activity.sessions().filter(scopeOf(scope)),
-    events: async ({ limit, of, ...scope }) =>
+    events: async ({ limit, kind, of, ...scope }) =>
       activity.events
         .filter(scopeOf(scope))
         .filter(({ harness, session }) => !of || (harness === of.harness && session === of.session))
+        .filter((event) => !kind || event.kind === kind)
         .slice(-limit)
         .map((event) => shownTo(scope, event)),
     async follow({ cursor, showsQuestions, ...scope }, _id, { send, signal }): Promise<never> {

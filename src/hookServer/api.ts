@@ -49,7 +49,9 @@ export interface ActivityApi {
   /** Newest first. */
   liveSessions(params: Scope): LiveSession[];
   /** The latest, oldest first. */
-  events(params: Scope & { limit: number; of?: Pick<LiveSession, 'harness' | 'session'> }): ActivityEvent[];
+  events(
+    params: Scope & { limit: number; kind?: ActivityEvent['kind']; of?: Pick<LiveSession, 'harness' | 'session'> },
+  ): ActivityEvent[];
   /** Streams the events since the cursor, then null, then each new one. An editor shows the questions meanwhile. */
   follow(params: Scope & { cursor: Cursor; showsQuestions?: boolean }): never;
   /** The approvals that are waiting, oldest first. */

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import type { Agents } from './agents/agents';
+import { waitingText } from './agents/agentText';
 import type { Context } from './context';
 import { APPLIES, standingOf } from './harnesses/standing';
 import { hasBlockDrift } from './instructions/instructionRows';
@@ -7,21 +9,32 @@ import { Claims } from './notices/claims';
 import { literal } from './ui/literal';
 import type { Survey } from './wiring/survey';
 
-/** One short item: how many harnesses are connected, or that something needs a look. It leads to the tree. */
-export function createStatusBarItem({ monitor, paths }: Context): vscode.Disposable {
+/** One short item: that agents wait, that something needs a look, or how many harnesses are connected. */
+export function createStatusBarItem({ monitor, paths }: Context, agents: Agents): vscode.Disposable {
   const claims = new Claims(paths);
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
   item.name = 'Harness Hub';
-  item.command = 'harnessHub.harnesses.focus';
-  const listener = monitor.onDidChange(() => {
-    const { survey, failure } = monitor;
-    const { text, lines } =
-      failure || !survey ? { text: '$(error) Hub', lines: [failure?.message ?? ''] } : summaryOf(survey, claims);
-    item.text = text;
-    item.tooltip = ['Harness Hub', ...lines].map(literal).join('\n');
+  let summary = { text: 'Hub', lines: [] as string[] };
+  let drawnWaiting = 0;
+  const draw = (): void => {
+    const { waiting } = agents;
+    drawnWaiting = waiting;
+    item.text = waiting > 0 ? `$(bell-dot) Hub: ${waiting} waiting` : summary.text;
+    item.backgroundColor = waiting > 0 ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.command = `harnessHub.${waiting > 0 ? 'agents' : 'harnesses'}.focus`;
+    item.tooltip = [waiting > 0 ? waitingText(waiting) : 'Harness Hub', ...summary.lines].map(literal).join('\n');
     item.show();
-  });
-  return vscode.Disposable.from(item, listener);
+  };
+  return vscode.Disposable.from(
+    item,
+    agents.onDidChange(() => agents.waiting !== drawnWaiting && draw()),
+    monitor.onDidChange(() => {
+      const { survey, failure } = monitor;
+      summary =
+        failure || !survey ? { text: '$(error) Hub', lines: [failure?.message ?? ''] } : summaryOf(survey, claims);
+      draw();
+    }),
+  );
 }
 
 function summaryOf({ harnesses, projects, problems }: Survey, claims: Claims): { text: string; lines: string[] } {

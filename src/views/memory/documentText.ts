@@ -1,8 +1,7 @@
 import type { MemoryRecord, Recalled } from '../../core/records';
 import { clip, oneLine, plural } from '../../core/text';
 import type { SessionDetail } from '../../memory/reading';
-import { withTilde } from '../ui/words';
-import { facts } from './memoryRows';
+import { facts, withTilde } from '../ui/words';
 
 const LONGEST_TURN = 20_000;
 

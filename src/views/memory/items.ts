@@ -58,8 +58,3 @@ export function uriAmong(subjects: readonly string[], scheme: string): vscode.Ur
 export async function openItem(item: Item, scheme?: string): Promise<void> {
   await vscode.commands.executeCommand('vscode.open', uriOf(item, scheme));
 }
-
-/** A project as people know it: by its folder, and not by git's. */
-export function folderOfKey(key: string): string {
-  return key.replace(/[\\/]\.git$/, '');
-}

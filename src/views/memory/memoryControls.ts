@@ -6,14 +6,13 @@ import { createPausedItem } from './captureState';
 import { forgetCommands } from './forgetCommands';
 import { memoryCommands } from './memoryCommands';
 import { provideMemoryDocuments } from './memoryDocuments';
-import { MemoryLink } from './memoryLink';
+import type { MemoryLink } from './memoryLink';
 import { MemoryView } from './memoryView';
 import { noteCommands } from './noteCommands';
 import { NoteFiles } from './noteFiles';
 
 /** All of memory in the editor. Nothing is read or watched until the view or a document is opened. */
-export function createMemoryControls(context: Context): vscode.Disposable {
-  const memory = new MemoryLink(context);
+export function createMemoryControls(context: Context, memory: MemoryLink): vscode.Disposable {
   const view = new MemoryView(context, memory);
   const noteFiles = new NoteFiles(memory);
   const commands = registerCommands({
@@ -24,5 +23,5 @@ export function createMemoryControls(context: Context): vscode.Disposable {
     showMoreMemory: ([list = '']) => view.showMore(list),
   });
   const documents = provideMemoryDocuments(memory);
-  return vscode.Disposable.from(memory, view, noteFiles, commands, documents, createPausedItem(context));
+  return vscode.Disposable.from(view, noteFiles, commands, documents, createPausedItem(context));
 }

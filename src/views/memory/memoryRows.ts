@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { MemoryRecord, SessionHeading } from '../../core/records';
 import { age, clip, oneLine, plural } from '../../core/text';
 import { Row } from '../ui/rows';
+import { facts } from '../ui/words';
 import type { Restriction } from './captureState';
 import { uriOf } from './items';
 import type { MemoryLink } from './memoryLink';
@@ -93,8 +94,4 @@ export function importRow(root: string): Row {
     subjects: [root],
     runs: 'importHistory',
   });
-}
-
-export function facts(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
 }

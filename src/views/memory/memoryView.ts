@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { trustedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
+import { oneAtATime } from '../ui/oneAtATime';
 import { failureRow, Row, Tree } from '../ui/rows';
 import { failureOf } from '../wiring/failure';
 import { restrictionsOf } from './captureState';
 import type { MemoryLink } from './memoryLink';
 import { importRow, listRow, noteRow, restrictionRow, reuniteRow, sessionRow } from './memoryRows';
-import { oneAtATime } from './oneAtATime';
 import { movedProjects } from './reunite';
 
 interface Listing {

@@ -3,8 +3,7 @@ import { projectOf } from '../../core/project';
 import { plural } from '../../core/text';
 import { confirm, inform, withProgress } from '../ui/messages';
 import { pickOne } from '../ui/picks';
-import { withTilde } from '../ui/words';
-import { folderOfKey } from './items';
+import { folderOfKey, withTilde } from '../ui/words';
 import type { MemoryLink } from './memoryLink';
 
 export async function reunite(memory: MemoryLink, folder: string): Promise<void> {

@@ -6,10 +6,10 @@ import { age } from '../../core/text';
 import type { FoundRecord } from '../../memory/reading';
 import type { Context } from '../context';
 import { literal } from '../ui/literal';
-import { folderOfKey, type Item, KIND_ICONS, openItem } from './items';
+import { oneAtATime } from '../ui/oneAtATime';
+import { facts, folderOfKey } from '../ui/words';
+import { type Item, KIND_ICONS, openItem } from './items';
 import type { MemoryLink } from './memoryLink';
-import { facts } from './memoryRows';
-import { oneAtATime } from './oneAtATime';
 import { askFilter, FILTER_BUTTONS, type FilterName } from './searchFilters';
 
 interface Search {

@@ -15,8 +15,8 @@ export interface Notice {
 export class Claims {
   private readonly folder: string;
 
-  constructor(paths: HubPaths) {
-    this.folder = join(paths.state, 'notices');
+  constructor(paths: HubPaths, kind: 'notices' | 'questions' = 'notices') {
+    this.folder = join(paths.state, kind);
   }
 
   isClaimed(notice: Notice): boolean {

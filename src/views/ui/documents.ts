@@ -20,6 +20,11 @@ export class ReadOnlyDocuments {
     return uri;
   }
 
+  /** Opens text of an agent's. In package.json, the folder selects plain text with wrapped lines and no links. */
+  async showPlain(title: string, text: string): Promise<void> {
+    await vscode.commands.executeCommand('vscode.open', this.add(`/Harness Hub/${title}`, text));
+  }
+
   dispose(): void {
     this.registration.dispose();
   }

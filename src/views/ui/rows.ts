@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Failure } from '../wiring/failure';
 import { openCommand } from './documents';
 import { literal } from './literal';
+import { updateInPlace } from './updateInPlace';
 import { withTilde } from './words';
 
 export interface RowOptions {
@@ -69,9 +70,8 @@ export function failureRow({ message, file, line }: Failure): Row {
 /** A view of rows. */
 export class Tree {
   readonly view: vscode.TreeView<Row>;
-  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
   private rows: readonly Row[] = [];
-  private drawn = '';
 
   constructor(id: string) {
     this.view = vscode.window.createTreeView<Row>(id, {
@@ -83,13 +83,11 @@ export class Tree {
     });
   }
 
-  /** Redraws only when something differs, since a redraw takes away the tooltip or button under the pointer. */
+  /** Redraws only the rows that differ, since a redraw takes away the tooltip or button under the pointer. */
   show(rows: readonly Row[]): void {
-    const drawn = JSON.stringify(rows);
-    if (drawn === this.drawn) return;
-    this.drawn = drawn;
-    this.rows = rows;
-    this.changed.fire();
+    const updated = updateInPlace(this.rows, rows);
+    if (!updated) this.rows = rows;
+    if (updated?.length !== 0) this.changed.fire(updated);
   }
 
   dispose(): void {

@@ -14,3 +14,12 @@ export function namesOf(things: readonly { readonly name: string }[]): string {
 export function withTilde(text: string): string {
   return ` ${text}`.replaceAll(` ${homedir()}${sep}`, ` ~${sep}`).slice(1);
 }
+
+export function facts(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** A project as people know it: by its folder, and not by git's. */
+export function folderOfKey(key: string): string {
+  return key.replace(/[\\/]\.git$/, '');
+}

@@ -4,7 +4,10 @@ import { resumeLaunch } from '../../connectors/resume';
 import { versionsOf } from '../../connectors/versions';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
+import { AuditLog } from '../../guard/auditLog';
 import { installRuntime } from '../../shims/install';
+import { auditText } from '../guard/guardText';
+import { checkCommand } from './checkCommand';
 import { type Failure, failureOf } from './failure';
 import { MemorySwitches } from './memorySwitches';
 import { survey } from './survey';
@@ -29,6 +32,8 @@ const operations = {
   pauseCapture: switches.pause.bind(switches),
   resumeCapture: switches.resume.bind(switches),
   limitHarnesses: switches.limit.bind(switches),
+  auditText: () => auditText(new AuditLog(hubPaths(machine)).decisions()),
+  checkCommand: checkCommand.bind(undefined, machine),
   planSync: connectors.planSync.bind(connectors),
   sync: connectors.sync.bind(connectors),
   planStopSync: connectors.planStopSync.bind(connectors),

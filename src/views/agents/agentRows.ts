@@ -1,0 +1,104 @@
+import * as vscode from 'vscode';
+import type { ActivityEvent, AgentStatus, Decision, LiveSession } from '../../core/activity';
+import type { Question } from '../../core/findings';
+import { age, clip, plural } from '../../core/text';
+import { alwaysText, choicesFor, reasonsOf, rulingText } from '../guard/guardText';
+import { glimpse, revealed } from '../ui/literal';
+import { ICONS, Row } from '../ui/rows';
+import { facts } from '../ui/words';
+import { harnessName, projectName, sessionKey } from './agentText';
+import { eventRows } from './eventRows';
+
+const LONGEST = { label: 48, tooltip: 600, subagentId: 12 };
+const DENIALS = { most: 10, shownForMs: 60 * 60_000 };
+
+const STATUSES: Record<AgentStatus, { readonly text: string; readonly icon: vscode.ThemeIcon }> = {
+  working: { text: 'working', icon: new vscode.ThemeIcon('play-circle', new vscode.ThemeColor('charts.blue')) },
+  waiting: {
+    text: 'waiting for you',
+    icon: new vscode.ThemeIcon('bell-dot', new vscode.ThemeColor('list.warningForeground')),
+  },
+  idle: { text: 'idle', icon: ICONS.off },
+  done: { text: 'done', icon: ICONS.ready },
+};
+
+export function questionRow(question: Question): Row {
+  const { id, call, harness, project, tool } = question;
+  const asker = facts(harnessName(harness), projectName(project), tool?.action !== 'shell' && tool?.name);
+  return new Row({
+    id: `question ${id}`,
+    label: glimpse(call, LONGEST.label),
+    description: asker,
+    tooltip: [asker, reasonsOf(question), alwaysText(question), '', glimpse(call, LONGEST.tooltip)],
+    icon: new vscode.ThemeIcon('shield', new vscode.ThemeColor('list.warningForeground')),
+    subjects: [id],
+    actions: choicesFor(question).map(({ command }) => command),
+    runs: 'showQuestion',
+  });
+}
+
+/** `events` is undefined while the row is closed. */
+export function sessionRow(live: LiveSession, events: readonly ActivityEvent[] | undefined): Row {
+  const { harness, session, cwd, project, status, tool, subagents } = live;
+  const key = sessionKey(live);
+  const busy = subagents.filter((subagent) => subagent.status !== 'done').length;
+  const state = facts(STATUSES[status].text, tool && revealed(tool), busy > 0 && plural(busy, 'subagent'));
+  const children = [...subagents.map((subagent) => subagentRow(key, subagent)), ...(events ? eventRows(events) : [])];
+  const placeholder = events ? 'No recent events' : 'Loading…';
+  return new Row({
+    id: `session ${key}`,
+    label: harnessName(harness),
+    description: facts(state, projectName(project)),
+    tooltip: [facts(harnessName(harness), state), cwd, `Session ${session}`],
+    icon: STATUSES[status].icon,
+    subjects: [key],
+    actions: ['openLiveSession'],
+    children:
+      children.length > 0 ? children : [new Row({ label: placeholder, icon: new vscode.ThemeIcon('ellipsis') })],
+  });
+}
+
+/** The group of sessions in projects that this window does not have open, if there are any. */
+export function elsewhereRows(sessions: readonly LiveSession[], children: readonly Row[]): Row[] {
+  const waiting = sessions.filter(({ status }) => status === 'waiting').length;
+  const description = facts(`${sessions.length}`, waiting > 0 && `${waiting} ${STATUSES.waiting.text}`);
+  return groupRows('Other Projects', description, 'folder-library', children);
+}
+
+/** The group of calls that were denied lately without the user's say, if there are any. */
+export function deniedRows(events: readonly ActivityEvent[]): Row[] {
+  const denials = events
+    .filter((event) => event.kind === 'decision')
+    .filter(({ verdict, by }) => verdict === 'deny' && by !== 'user')
+    .filter(({ time }) => Date.now() - Date.parse(time) < DENIALS.shownForMs)
+    .slice(-DENIALS.most)
+    .reverse();
+  return groupRows('Recently Denied', '', 'circle-slash', denials.map(denialRow));
+}
+
+function groupRows(label: string, description: string, icon: string, children: readonly Row[]): Row[] {
+  if (children.length === 0) return [];
+  return [new Row({ id: label, label, description, icon: new vscode.ThemeIcon(icon), children, expanded: true })];
+}
+
+function subagentRow(key: string, { id, status, tool }: LiveSession['subagents'][number]): Row {
+  return new Row({
+    id: `subagent ${key} ${id}`,
+    label: `Subagent ${clip(id, LONGEST.subagentId)}`,
+    description: facts(STATUSES[status].text, tool && revealed(tool)),
+    icon: STATUSES[status].icon,
+  });
+}
+
+function denialRow(decision: Decision): Row {
+  const { id, harness, project, time, tool, text = tool?.name ?? '' } = decision;
+  const origin = facts(harnessName(harness), projectName(project), age(time));
+  return new Row({
+    id: `denial ${id}`,
+    label: glimpse(text, LONGEST.label),
+    description: facts(decision.by === 'rule' ? decision.rules.join(', ') : 'no answer', origin),
+    tooltip: [rulingText(decision), origin, '', glimpse(text, LONGEST.tooltip)],
+    icon: ICONS.error,
+    runs: 'openAuditLog',
+  });
+}

@@ -1,0 +1,118 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { ActivityEvent, LiveSession } from '../../core/activity';
+import { messageOf } from '../../core/errors';
+import type { Answer, Question } from '../../core/findings';
+import { type Log, openLog } from '../../core/log';
+import type { Params } from '../../hookServer/api';
+import { HubClient } from '../../hookServer/client';
+import type { Context } from '../context';
+import { oneAtATime } from '../ui/oneAtATime';
+import { type Failure, failureOf } from '../wiring/failure';
+import { sessionKey } from './agentText';
+
+const REST_BETWEEN_READS_MS = 400;
+const RETRY_AFTER_MS = 2000;
+
+/** What the agents on this machine are doing and asking. An event only marks it stale, so a flood of them costs little. */
+export class Agents {
+  /** The one that appeared last comes first, and none moves as it works. */
+  sessions: readonly LiveSession[] = [];
+  /** Oldest first. */
+  questions: readonly Question[] = [];
+  /** Why these may be out of date. */
+  failure: Failure | undefined;
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly happened = new vscode.EventEmitter<ActivityEvent>();
+  readonly onEvent = this.happened.event;
+
+  private readonly client: HubClient;
+  private readonly scope: Params<'liveSessions'>;
+  private readonly log: Log;
+  private readonly ending = new AbortController();
+  private readonly surveys: vscode.Disposable;
+  private readonly refresh = oneAtATime(() => this.readAndRest());
+  /** A question can be long, so they are read only when one has come or gone. */
+  private areQuestionsStale = true;
+
+  constructor({ machine, runtimeFolder, paths, monitor }: Context) {
+    this.client = new HubClient(machine, runtimeFolder);
+    this.scope = { caller: { kind: 'user', folder: machine.home }, allProjects: true };
+    this.log = openLog(paths, 'editor');
+    // A survey comes each minute. A session also changes by staying silent, of which no event tells.
+    this.surveys = monitor.onDidChange(() => this.sessions.length > 0 && this.refresh());
+    void this.follow();
+  }
+
+  /** How many agents wait for the user. A call through the gateway has no session, and counts as one. */
+  get waiting(): number {
+    const sessions = this.sessions.filter(({ status }) => status === 'waiting');
+    return new Set([...sessions, ...this.questions].map(sessionKey)).size;
+  }
+
+  /** The latest, oldest first. */
+  events(which: Omit<Params<'events'>, 'caller'>): Promise<ActivityEvent[]> {
+    return this.client.call('events', { ...this.scope, ...which }, this.ending.signal);
+  }
+
+  /** False if it is no longer waiting. */
+  answer(id: string, answer: Answer): Promise<boolean> {
+    return this.client.call('answer', { id, answer }, this.ending.signal);
+  }
+
+  dispose(): void {
+    this.ending.abort();
+    vscode.Disposable.from(this.surveys, this.changed, this.happened).dispose();
+  }
+
+  private async follow(): Promise<void> {
+    const { signal } = this.ending;
+    const onConnect = (): void => {
+      this.areQuestionsStale = true;
+      void this.refresh();
+    };
+    const onEvent = (event: ActivityEvent): void => {
+      this.areQuestionsStale ||= event.kind === 'approval' || event.kind === 'decision';
+      void this.refresh();
+      this.happened.fire(event);
+    };
+    while (!signal.aborted) {
+      await this.client
+        .follow({ ...this.scope, showsQuestions: true }, { onConnect, onEvent }, signal)
+        .catch((error) => this.fail(error));
+    }
+  }
+
+  private async readAndRest(): Promise<void> {
+    const { signal } = this.ending;
+    if (signal.aborted) return;
+    try {
+      if (this.areQuestionsStale) {
+        this.areQuestionsStale = false;
+        this.questions = await this.client.call('questions', {}, signal);
+      }
+      const places = new Map(this.sessions.map((session, place) => [sessionKey(session), place]));
+      const placeOf = (session: LiveSession): number => places.get(sessionKey(session)) ?? -1;
+      const sessions = await this.client.call('liveSessions', this.scope, signal);
+      this.sessions = sessions.sort((a, b) => placeOf(a) - placeOf(b));
+      this.failure = undefined;
+      this.changed.fire();
+      await delay(REST_BETWEEN_READS_MS);
+    } catch (error) {
+      await this.fail(error);
+      this.areQuestionsStale = true;
+      void this.refresh();
+    }
+  }
+
+  /** Returns when it is time to try again. */
+  private async fail(error: unknown): Promise<void> {
+    if (this.ending.signal.aborted) return;
+    if (!this.failure) this.log(`Cannot follow the agents: ${messageOf(error)}`);
+    this.failure = failureOf(error);
+    this.changed.fire();
+    await delay(RETRY_AFTER_MS);
+  }
+}

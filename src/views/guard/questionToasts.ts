@@ -1,0 +1,93 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { Question } from '../../core/findings';
+import { PRIVATE_FILE } from '../../core/privateFiles';
+import type { Agents } from '../agents/agents';
+import { inThisWindow } from '../agents/inThisWindow';
+import type { Context } from '../context';
+import { Claims } from '../notices/claims';
+import { choicesFor, toastText } from './guardText';
+import { ToastQueue } from './toastQueue';
+
+/** Longer than windows differ in hearing of a question. */
+const TURN_MS = 600;
+/** Longer than any question waits. */
+const KEEP_CLAIMS_MS = 10 * 60_000;
+
+/** Puts each question to the user in one window. They all try to claim it, and the better placed ones try sooner. */
+export class QuestionToasts {
+  private readonly queue = new ToastQueue({ question: ask, overflow: () => void tellOfMore() });
+  private readonly claims: Claims;
+  /** Names the extension host of the window that had the focus last. */
+  private readonly lastFocused: string;
+  private readonly listeners: vscode.Disposable;
+  private waiting = new Set<string>();
+
+  constructor(
+    { paths }: Context,
+    private readonly agents: Agents,
+  ) {
+    this.claims = new Claims(paths, 'questions');
+    this.lastFocused = join(paths.state, 'last-focused-window');
+    this.listeners = vscode.Disposable.from(
+      agents.onDidChange(() => this.review()),
+      vscode.window.onDidChangeWindowState(() => this.noteFocus()),
+    );
+    this.noteFocus();
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+    this.waiting.clear();
+    this.queue.keepOnly(this.waiting);
+  }
+
+  private review(): void {
+    const { questions } = this.agents;
+    const fresh = questions.filter(({ id }) => !this.waiting.has(id));
+    this.waiting = new Set(questions.map(({ id }) => id));
+    this.queue.keepOnly(this.waiting);
+    if (fresh.length > 0) void this.contendFor(fresh);
+  }
+
+  private async contendFor(questions: readonly Question[]): Promise<void> {
+    const isHere = inThisWindow();
+    const isLast =
+      vscode.window.state.focused || (await readFile(this.lastFocused, 'utf8').catch(() => '')) === `${process.pid}`;
+    for (const question of questions) {
+      const turn = (isHere(question) ? 0 : 2) + (isLast ? 0 : 1);
+      void delay(turn * TURN_MS).then(
+        () => this.waiting.has(question.id) && this.claim(question) && this.queue.add(question),
+      );
+    }
+  }
+
+  private claim({ id }: Question): boolean {
+    try {
+      this.claims.keepOnly([], Date.now() - KEEP_CLAIMS_MS);
+      return this.claims.claim({ subject: id, details: '' });
+    } catch {
+      // On a full disk, a toast in every window is better than none.
+      return true;
+    }
+  }
+
+  private noteFocus(): void {
+    // Without the file, another window asks a moment later.
+    if (vscode.window.state.focused)
+      writeFile(this.lastFocused, `${process.pid}`, { mode: PRIVATE_FILE }).catch(() => {});
+  }
+}
+
+/** VS Code gives no way to take back a toast with buttons, so this one may outlive its question. */
+async function ask(question: Question): Promise<void> {
+  const choice = await vscode.window.showWarningMessage(toastText(question), ...choicesFor(question));
+  if (choice) await vscode.commands.executeCommand(`harnessHub.${choice.command}`, question.id);
+}
+
+async function tellOfMore(): Promise<void> {
+  if (await vscode.window.showWarningMessage('More calls wait for your answer.', 'Show All'))
+    await vscode.commands.executeCommand('harnessHub.agents.focus');
+}
