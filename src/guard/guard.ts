@@ -149,7 +149,8 @@ function entryAbout({ event, project }: Case, findings: readonly Finding[]): Omi
 
 /** Whoever approves a call must be able to see all of it, or be told that they cannot. */
 function wholeTextOf(tool: ToolCall): string {
-  const text = tool.kind === 'mcp' || tool.kind === 'other' ? JSON.stringify(tool.input) : textOfCall(tool);
+  const written = tool.kind === 'write' ? `\n${JSON.stringify(tool.input, null, 2)}` : '';
+  const text = tool.kind === 'mcp' || tool.kind === 'other' ? JSON.stringify(tool.input) : textOfCall(tool) + written;
   const unseen = text.length - LONGEST.shown;
   return unseen > 0 ? `${text.slice(0, LONGEST.shown)}\n… and ${unseen} more characters` : text;
 }

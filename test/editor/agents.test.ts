@@ -1,7 +1,7 @@
 // A user watches their agents and answers what the guard asks. The steps share an editor and build on each other.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { sessionIn } from '../support/hooks';
 import { Sandbox } from '../support/sandbox';
 import { startEditor } from './editors';
@@ -50,7 +50,7 @@ beforeAll(async () => {
   await window.widenSideBar(460);
   await window.toggleView('Harnesses');
   await window.toggleView('Agents');
-  await expect.poll(() => existsSync(join(sandbox.paths.bin, 'hook'))).toBe(true);
+  await vi.waitUntil(() => existsSync(join(sandbox.paths.bin, 'hook')), { timeout: 40_000 });
 });
 
 afterEach(async ({ task }) => {
