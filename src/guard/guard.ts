@@ -149,8 +149,13 @@ function entryAbout({ event, project }: Case, findings: readonly Finding[]): Omi
 
 /** Whoever approves a call must be able to see all of it, or be told that they cannot. */
 function wholeTextOf(tool: ToolCall): string {
-  const written = tool.kind === 'write' ? `\n${JSON.stringify(tool.input, null, 2)}` : '';
-  const text = tool.kind === 'mcp' || tool.kind === 'other' ? JSON.stringify(tool.input) : textOfCall(tool) + written;
+  const text = spelledOut(tool);
   const unseen = text.length - LONGEST.shown;
   return unseen > 0 ? `${text.slice(0, LONGEST.shown)}\n… and ${unseen} more characters` : text;
+}
+
+function spelledOut(tool: ToolCall): string {
+  if (tool.kind === 'mcp' || tool.kind === 'other') return JSON.stringify(tool.input);
+  if (tool.kind === 'write') return `${textOfCall(tool)}\n${JSON.stringify(tool.input, null, 2)}`;
+  return tool.kind === 'shell' && tool.folder ? `${tool.command}\n# Runs in ${tool.folder}` : textOfCall(tool);
 }

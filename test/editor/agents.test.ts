@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { sessionIn } from '../support/hooks';
+import { clientOf, sessionIn } from '../support/hooks';
 import { Sandbox } from '../support/sandbox';
 import { startEditor } from './editors';
 import { Workbench } from './workbench';
@@ -107,7 +107,7 @@ test('sessions show their status, tool and subagents, also in Restricted Mode, a
   await claude.fire('Notification', { notification_type: 'permission_prompt', message: 'May I?' });
   await expectRow('Claude Code waiting for you');
   await expect.poll(badge).toEqual(['1']);
-  expect(await window.statusItem.innerText()).toContain('1 waiting');
+  await window.statusItem.getByText('1 waiting').waitFor();
   await window.screenshot('51-agents');
   await claude.fire('SessionEnd');
   await expectRow('Claude Code done');
@@ -132,7 +132,11 @@ test('an approval is answered both ways from its notification', async () => {
   const toast = window.toasts('touch marker-1');
   expect(await toast.innerText()).toContain(`Codex asks to make this call in shop: “touch marker-1”. ${REASON}`);
   await expectRow('Codex waiting for you');
+  await window.row('Claude Code').click();
+  await expectRow('Ended');
+  await window.row('touch marker-1').hover();
   await window.screenshot('52-approval');
+  await window.row('Claude Code').click();
   await window.press(toast, 'Allow Once');
   expect(await allowed).toBe('');
 
@@ -159,6 +163,24 @@ test('Always, from the row, covers that subject alone, and a late click says tha
   await window.pick('Deny');
   expect(await other).toContain('The user denied this');
   await window.tidy();
+});
+
+test('a question outlasts the hub that took it, with the same notification', async () => {
+  const call = attempt('touch marker-moved');
+  await window.toasts('touch marker-moved').waitFor();
+  await sandbox.cli(['stop']);
+  await expect.poll(() => clientOf(sandbox).call('questions', {})).toHaveLength(1);
+  await window.press(window.toasts('touch marker-moved'), 'Allow Once');
+  expect(await call).toBe('');
+});
+
+test("a harness's own permission request has no Always", async () => {
+  const request = claude.print('PermissionRequest', bash('npm publish'));
+  const toast = window.toasts('npm publish');
+  await toast.waitFor();
+  expect(await toast.locator('.monaco-button').allInnerTexts()).toEqual(['Allow Once', 'Deny']);
+  await window.press(toast, 'Allow Once');
+  expect(JSON.parse(await request).hookSpecificOutput.decision.behavior).toBe('allow');
 });
 
 test('a long call opens whole, with its hidden characters spelled out and its markup left as text', async () => {

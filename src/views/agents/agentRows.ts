@@ -9,7 +9,7 @@ import { facts } from '../ui/words';
 import { harnessName, projectName, sessionKey } from './agentText';
 import { eventRows } from './eventRows';
 
-const LONGEST = { label: 48, tooltip: 600, subagentId: 12 };
+const LONGEST = { label: 36, tooltip: 600, subagentId: 12 };
 const DENIALS = { most: 10, shownForMs: 60 * 60_000 };
 
 const STATUSES: Record<AgentStatus, { readonly text: string; readonly icon: vscode.ThemeIcon }> = {
@@ -28,7 +28,7 @@ export function questionRow(question: Question): Row {
   return new Row({
     id: `question ${id}`,
     label: glimpse(call, LONGEST.label),
-    description: asker,
+    description: facts(asker, reasonsOf(question)),
     tooltip: [asker, reasonsOf(question), alwaysText(question), '', glimpse(call, LONGEST.tooltip)],
     icon: new vscode.ThemeIcon('shield', new vscode.ThemeColor('list.warningForeground')),
     subjects: [id],

@@ -20,6 +20,8 @@ export class Agents {
   sessions: readonly LiveSession[] = [];
   /** Oldest first. */
   questions: readonly Question[] = [];
+  /** False until a hub has answered. Calling one before that would start a second beside the window's own. */
+  isKnown = false;
   /** Why these may be out of date. */
   failure: Failure | undefined;
 
@@ -97,6 +99,7 @@ export class Agents {
       const placeOf = (session: LiveSession): number => places.get(sessionKey(session)) ?? -1;
       const sessions = await this.client.call('liveSessions', this.scope, signal);
       this.sessions = sessions.sort((a, b) => placeOf(a) - placeOf(b));
+      this.isKnown = true;
       this.failure = undefined;
       this.changed.fire();
       await delay(REST_BETWEEN_READS_MS);

@@ -43,9 +43,9 @@ export class AgentsView {
 
   private async draw(): Promise<void> {
     const { view } = this.tree;
-    const { waiting, failure } = this.agents;
+    const { waiting, isKnown, failure } = this.agents;
     view.badge = waiting > 0 ? { value: waiting, tooltip: waitingText(waiting) } : undefined;
-    if (!view.visible) return;
+    if (!view.visible || !(isKnown || failure)) return;
     this.tree.show(
       failure ? [failureRow(failure)] : await this.rows().catch((error) => [failureRow(failureOf(error))]),
     );

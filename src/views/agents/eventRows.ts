@@ -42,7 +42,7 @@ function lookOf(event: ActivityEvent): Look {
   const tool = revealed(event.tool?.name ?? '');
   switch (event.kind) {
     case 'session-start':
-      return [event.reason === 'new' ? 'Started' : 'Resumed', 'debug-start'];
+      return [event.reason === 'new' ? 'Started' : 'Continued', 'debug-start'];
     case 'prompt':
       return ['Prompt', 'comment'];
     case 'before-model':

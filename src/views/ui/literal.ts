@@ -17,5 +17,5 @@ export function revealed(text: string): string {
 
 /** The start of such text on one line, with its line breaks marked. */
 export function glimpse(text: string, limit: number): string {
-  return clip(revealed(text.slice(0, limit + 1)).replaceAll('\n', '⏎'), limit);
+  return clip(revealed(text.slice(0, limit + 1)).replaceAll('\n', ' ⏎ '), limit);
 }
