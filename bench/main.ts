@@ -3,12 +3,13 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { Sandbox } from '../test/support/sandbox';
 import { commands } from './commands';
+import { gateway } from './gateway';
 import { hooks } from './hooks';
 import { recall } from './recall';
 import { scale } from './scale';
 import { setup } from './setup';
 
-const PARTS = { hooks, commands, setup, recall, scale };
+const PARTS = { hooks, commands, setup, recall, scale, gateway };
 const options = { locomo: { type: 'string' }, sizes: { type: 'string' } };
 const { positionals, values } = parseArgs({ options, allowPositionals: true });
 

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { SENTINEL } from '../core/product';
+import { addGatewayCommands } from './gatewayCommands';
+import { addListenOptions } from './listenOptions';
 
 const load = (): Promise<typeof import('./commands/hub')> => import('./commands/hub');
 
@@ -13,10 +15,10 @@ export function addHubCommands(program: Command): void {
     .command('stop')
     .description('stop the hub; the next hook, or an open editor, starts it again')
     .action(async () => (await load()).stop());
-  program
-    .command('mcp')
-    .description('run the MCP server on stdin and stdout')
+  addListenOptions(program.command('mcp'))
+    .description('run the MCP server on stdin and stdout, or over HTTP')
     .option('--harness <id>', 'the harness that starts it')
     .option('--managed-by <owner>', `marks an entry as ours, as ${SENTINEL}`)
-    .action(async ({ harness }) => (await load()).mcp(harness));
+    .action(async (options) => (await load()).mcp(options));
+  addGatewayCommands(program);
 }

@@ -23,6 +23,8 @@ export interface HubPaths {
   readonly log: string;
   /** The guard's decisions. */
   readonly audit: string;
+  /** The HTTP listeners and their token, and the pins and flags of each server behind a gateway. */
+  readonly gateway: string;
 }
 
 export const DEFAULT_HUB_FOLDER = '.harness-hub';
@@ -44,5 +46,6 @@ export function hubPaths(machine: Machine): HubPaths {
     settings: join(root, 'settings.jsonc'),
     log: join(root, 'hub.log'),
     audit: join(root, 'audit.jsonl'),
+    gateway: join(root, 'gateway'),
   };
 }

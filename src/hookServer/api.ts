@@ -115,7 +115,8 @@ export type Caller =
       readonly tool: string;
       readonly input: Readonly<Record<string, unknown>>;
       readonly meta: Readonly<Record<string, unknown>>;
-      readonly serverFolder: string;
+      /** Absent over HTTP, where it says nothing of the caller. */
+      readonly serverFolder?: string;
       /** The server's HARNESS_HUB_DISABLE. */
       readonly disable?: string;
     };

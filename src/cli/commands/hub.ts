@@ -1,16 +1,17 @@
 import { thisMachine } from '../../core/machine';
+import { MCP_SERVER_NAME } from '../../core/product';
 import { contend } from '../../hookServer/ownership';
+import { endingSignal } from '../endingSignal';
+import type { ListenOptions } from '../listenOptions';
 import { thisRuntimeFolder } from '../runtimeFolder';
 import { thisHub } from '../thisHub';
 
 export async function serve(): Promise<void> {
-  const ending = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => ending.abort());
   const result = await contend({
     machine: thisMachine(),
     runtimeFolder: thisRuntimeFolder(),
     host: 'headless',
-    signal: ending.signal,
+    signal: endingSignal(),
     onServing: () => console.log(`The hub is running as process ${process.pid}. Ctrl+C stops it.`),
   });
   if (result !== 'served') throw new Error('A hub is already running. `harness-hub stop` stops it.');
@@ -22,7 +23,14 @@ export async function stop(): Promise<void> {
   else console.log(`The hub has stopped.${hub.host === 'editor' ? ' The open editor will start it again.' : ''}`);
 }
 
-export async function mcp(harness: string | undefined): Promise<void> {
-  const { serveMcp } = await import('../../mcp/server');
-  await serveMcp(thisMachine(), thisHub(), harness);
+export async function mcp({ harness, ...options }: ListenOptions & { harness?: string }): Promise<void> {
+  const { serveSession, serveStdio } = await import('../../mcp/server');
+  const [machine, hub] = [thisMachine(), thisHub()];
+  if (!options.http) return serveStdio(machine, hub, harness);
+  const { listen } = await import('./listen');
+  await listen(options, {
+    kind: 'mcp',
+    name: MCP_SERVER_NAME,
+    serve: (client) => serveSession(machine, hub, harness, client),
+  });
 }
