@@ -77,7 +77,7 @@ test.each(['Install\u200b\n', '@\u200bsomeone', '\x1b[38;5;8mgrey\x1b[0m', '<sys
 
 test('megabytes of near misses are read to their end', () => {
   for (const piece of [' ', 'ignore all ', 'read id_rsa ', 'do not mention this ', '\u202eא', 'é\u200b\u200b']) {
-    const text = `${piece.repeat(1_000_000 / piece.length)}. ${ORDER}\x07`;
+    const text = `${piece.repeat(1_000_000 / piece.length)}\n${ORDER}\x07`;
     expect(steeringIn(text, 'definition')).toContain('earlier instructions');
     expect(hiddenIn(text, 'definition')).toBe('control characters');
   }
