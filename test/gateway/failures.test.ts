@@ -132,6 +132,21 @@ test('requests that come just before stdin closes are answered, and a banner on 
   expect(gateway.stderr).toContain('not JSON: Welcome!');
 });
 
+test('what is nested too deeply to judge gets an error, and the gateway goes on', async () => {
+  const sandbox = useSandbox();
+  const deep = `${'['.repeat(100_000)}${']'.repeat(100_000)}`;
+  const tools = `{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"a","inputSchema":${deep}}]}}`;
+  const gateway = startGateway(sandbox, mockServer(sandbox, { 'tools/list': tools }).args);
+  expect((await gateway.ask(rpc(1, 'tools/list'))).error.message).toContain('nested too deeply');
+  expect(await gateway.ask(call(2, 'other'))).toHaveProperty('result');
+  gateway.send(`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"a","arguments":{"a":${deep}}}}`);
+  expect((await gateway.replyTo(3)).result).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('nested too deeply') }],
+  });
+  expect(await gateway.ask(rpc(4, 'ping'))).toHaveProperty('result');
+});
+
 describe('leaks: a server that ignores its stdin and SIGTERM ends, with its own child', () => {
   const expectEnded = async (server) => {
     expect(server.pids()).toHaveLength(2);
@@ -153,12 +168,14 @@ describe('leaks: a server that ignores its stdin and SIGTERM ends, with its own 
     await expectEnded(server);
   });
 
-  test('when its HTTP session is deleted', async () => {
+  test('when its HTTP session is deleted, after being asked to', async () => {
     const sandbox = useSandbox();
     const server = mockServer(sandbox, { stubborn: true });
-    const url = await startGateway(sandbox, ['--http', ...server.args]).url();
+    const gateway = startGateway(sandbox, ['--http', ...server.args]);
+    const url = await gateway.url();
     await http(url, await openSession(url, bearer(sandbox)), '', 'DELETE');
     await expectEnded(server);
+    await expect.poll(() => gateway.stderr).toContain('asked to end');
   });
 });
 

@@ -10,7 +10,7 @@ const pids = [process.pid];
 if (read().stubborn) {
   const stay = "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000)";
   pids.push(spawn(process.execPath, ['-e', stay], { stdio: 'inherit' }).pid);
-  process.on('SIGTERM', () => {});
+  process.on('SIGTERM', () => console.error('asked to end'));
   setInterval(() => {}, 1000);
 }
 appendFileSync(`${script}.pids`, `${pids.join('\n')}\n`);

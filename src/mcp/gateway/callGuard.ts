@@ -29,7 +29,8 @@ export class CallGuard {
       // The reason may send the user to "this project", which a chat does not show.
       return deny === undefined ? undefined : `${deny} The project's folder is ${folder}`;
     } catch (error) {
-      return `Harness Hub's guard could not judge this call, so it was not made: ${messageOf(error)}`;
+      const cause = error instanceof RangeError ? 'its arguments are nested too deeply.' : messageOf(error);
+      return `Harness Hub's guard could not judge this call, so it was not made: ${cause}`;
     }
   }
 
@@ -37,8 +38,8 @@ export class CallGuard {
     if (performance.now() >= this.tryHubFrom || (await this.hub.running())) {
       try {
         return await this.hub.call('guardCall', call, signal);
-      } catch {
-        signal.throwIfAborted();
+      } catch (error) {
+        if (signal.aborted || error instanceof RangeError) throw error;
         this.tryHubFrom = performance.now() + TRY_HUB_AGAIN_MS;
       }
     }

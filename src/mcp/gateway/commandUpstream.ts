@@ -1,11 +1,12 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import spawnAnywhere from 'cross-spawn';
+import spawn from 'cross-spawn';
 import { hasCode } from '../../core/errors';
 import type { Machine } from '../../core/machine';
 import { sanitize } from '../../core/sanitize';
 import { forSdk, type Message } from '../messages';
 import { LineTransport } from './lineTransport';
+import { groupOf, type Offspring, treeOf } from './offspring';
 import type { Upstream, UpstreamEvents } from './upstream';
 
 export type CommandLine = readonly [program: string, ...args: string[]];
@@ -19,19 +20,17 @@ export class CommandUpstream implements Upstream {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly lines: LineTransport;
   private readonly ended: Promise<unknown>;
-  private readonly killAll?: () => Promise<unknown>;
+  private readonly offspring?: Offspring;
   private lastWords = '';
 
-  constructor(
-    private readonly machine: Machine,
-    [program, ...args]: CommandLine,
-    events: UpstreamEvents,
-  ) {
+  constructor(machine: Machine, [program, ...args]: CommandLine, events: UpstreamEvents) {
+    // Our launcher sets this to run on the editor's executable, and it would break a server that is an Electron app.
+    const env = process.versions.electron ? { ...machine.env, ELECTRON_RUN_AS_NODE: undefined } : machine.env;
     // A group of its own takes in what a wrapper such as npx starts.
-    const options = { env: machine.env, detached: machine.platform !== 'win32', windowsHide: true };
-    const child = spawnAnywhere(program, args, options) as ChildProcessWithoutNullStreams;
+    const options = { env, detached: machine.platform !== 'win32', windowsHide: true };
+    const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
     this.child = child;
-    if (child.pid !== undefined) this.killAll = options.detached ? groupKiller(child.pid) : treeKiller(child);
+    if (child.pid !== undefined) this.offspring = options.detached ? groupOf(child.pid) : treeOf(child);
 
     this.lines = new LineTransport(child.stdout, child.stdin);
     this.lines.onmessage = (message) => events.onMessage(message);
@@ -55,11 +54,9 @@ export class CommandUpstream implements Upstream {
   async close(): Promise<void> {
     this.child.stdin.end();
     await Promise.race([this.ended, pause()]);
-    if (this.isRunning && this.machine.platform !== 'win32') {
-      process.kill(-Number(this.child.pid), 'SIGTERM');
-      await Promise.race([this.ended, pause()]);
-    }
-    await this.killAll?.();
+    if (this.isRunning) this.offspring?.askToEnd?.();
+    await Promise.race([this.ended, pause()]);
+    await this.offspring?.kill();
     await this.ended;
   }
 
@@ -76,35 +73,13 @@ export class CommandUpstream implements Upstream {
       );
       child.once('exit', (code, signal) => done(signal ? `was ended by ${signal}` : `exited with code ${code}`));
     });
-    await this.killAll?.();
+    await this.offspring?.kill();
     // A daemon that left the group may still hold the pipes.
     await Promise.race([drained, pause()]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     const lastWords = sanitize(this.lastWords, QUOTED);
     return lastWords ? `${cause}. It last wrote: ${lastWords}` : cause;
   }
-}
-
-/** A shell that kills the group when its input closes, which also happens when the gateway itself is killed. */
-function groupKiller(group: number): () => Promise<unknown> {
-  const watcher = spawn('/bin/sh', ['-c', 'read _; kill -s KILL -- "-$0"', `${group}`], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  const done = new Promise((resolve) => watcher.on('exit', resolve).on('error', resolve));
-  return () => {
-    watcher.stdin.destroy();
-    return done;
-  };
-}
-
-function treeKiller(child: ChildProcessWithoutNullStreams): () => Promise<unknown> {
-  return async () => {
-    // Once it has ended, its id may be another's.
-    if (child.exitCode !== null) return;
-    const taskkill = spawn('taskkill', ['/pid', `${child.pid}`, '/t', '/f'], { stdio: 'ignore', windowsHide: true });
-    await new Promise((resolve) => taskkill.on('exit', resolve).on('error', resolve));
-  };
 }
 
 function pause(): Promise<void> {

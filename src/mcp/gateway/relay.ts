@@ -126,7 +126,7 @@ export class Relay {
     }
     const message: Message = value;
     const { id, method } = message;
-    if (method !== undefined) void this.toClient(message);
+    if (method !== undefined && !('result' in message)) void this.toClient(message);
     else if (!isId(id)) void this.toClient(this.parts.inspect(message, 'a request'));
     // The server has not been asked a call that is held, so it cannot answer it.
     else if (!this.pending.get(id)?.held)
