@@ -107,7 +107,8 @@ export class Guard {
 
   private async ask(the: Case, findings: readonly Finding[]): Promise<{ answer?: Answer; approval?: string }> {
     const { event, settings, patience } = the;
-    if (!this.hub?.inbox.isAttended) return {};
+    const entry = entryAbout(the, findings, 'approval');
+    if (!this.hub || !(await this.hub.inbox.isAttendedFor(entry.id))) return {};
     const question = {
       kind: 'approval',
       ...entryAbout(the, findings),

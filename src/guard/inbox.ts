@@ -1,6 +1,10 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Approval } from '../core/activity';
 import { HubClosing } from '../core/errors';
 import type { Answer, Question } from '../core/findings';
+
+const EDITOR_RETURNS_WITHIN_MS = 1500;
+const LOOK_EVERY_MS = 50;
 
 /** The questions that wait for the user, and whether any editor is there to show them. */
 export class Inbox {
@@ -9,15 +13,27 @@ export class Inbox {
     { question: Question; settle(answer?: Answer): void; fail(error: Error): void }
   >();
   private editors = 0;
+  private isClosed = false;
 
   /** A hub that runs in an editor can count on it, also in the moment before that has connected. */
   constructor(
     private readonly isInEditor: boolean,
     private readonly onAsked: (approval: Approval) => void,
+    private readonly wasAsked: (id: string) => boolean,
   ) {}
 
   get isAttended(): boolean {
     return this.isInEditor || this.editors > 0;
+  }
+
+  /** A hook that an earlier hub sent on may arrive before the editor that shows its question has found this one. */
+  async isAttendedFor(id: string): Promise<boolean> {
+    if (this.isAttended || !this.wasAsked(id)) return this.isAttended;
+    for (let waited = 0; waited < EDITOR_RETURNS_WITHIN_MS && !this.isAttended; waited += LOOK_EVERY_MS) {
+      await delay(LOOK_EVERY_MS);
+      if (this.isClosed) throw new HubClosing();
+    }
+    return this.isAttended;
   }
 
   /** Oldest first. */
@@ -60,6 +76,7 @@ export class Inbox {
 
   /** The hooks that wait are sent on to the next hub, which asks again. */
   close(): void {
+    this.isClosed = true;
     for (const { fail } of this.waiting.values()) fail(new HubClosing());
     this.withdrawAll();
   }

@@ -52,7 +52,7 @@ export class Hub {
     this.copies = new Copies(machine);
     this.activity = new Activity(this.paths, log);
     const announce = this.activity.add.bind(this.activity);
-    this.inbox = new Inbox(host === 'editor', announce);
+    this.inbox = new Inbox(host === 'editor', announce, (id) => this.activity.events.some((event) => event.id === id));
     this.guard = new Guard(this.paths, createJudge(machine), log, { inbox: this.inbox, onDecision: announce });
     this.memory = new Memory(machine, log, (project, sessions) => {
       this.activity.forgetText(project, sessions);
