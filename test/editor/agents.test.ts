@@ -169,6 +169,7 @@ test('a question outlasts the hub that took it, with the same notification', asy
   const call = attempt('touch marker-moved');
   await window.toasts('touch marker-moved').waitFor();
   await sandbox.cli(['stop']);
+  await expect.poll(() => clientOf(sandbox).running()).toMatchObject({ host: 'editor' });
   await expect.poll(() => clientOf(sandbox).call('questions', {})).toHaveLength(1);
   await window.press(window.toasts('touch marker-moved'), 'Allow Once');
   expect(await call).toBe('');
