@@ -107,11 +107,13 @@ export class Guard {
 
   private async ask(the: Case, findings: readonly Finding[]): Promise<{ answer?: Answer; approval?: string }> {
     const { event, settings, patience } = the;
-    const entry = entryAbout(the, findings, 'approval');
-    if (!this.hub || !(await this.hub.inbox.isAttendedFor(entry.id))) return {};
+    // The same in the next hub, so that a notification which is already shown can answer it there.
+    const id = `${event.id}/approval`;
+    if (!this.hub || !(await this.hub.inbox.isAttendedFor(id))) return {};
     const question = {
       kind: 'approval',
       ...entryAbout(the, findings),
+      id,
       expires: new Date(Math.min(patience.until, Date.now() + settings.approvalSeconds * 1000)).toISOString(),
       call: wholeTextOf(event.tool),
       findings,

@@ -12,7 +12,8 @@ export class Inbox {
     string,
     { question: Question; settle(answer?: Answer): void; fail(error: Error): void }
   >();
-  private editors = 0;
+  /** For each editor, what makes it read the questions again. */
+  private readonly editors = new Set<() => void>();
   private isClosed = false;
 
   /** A hub that runs in an editor can count on it, also in the moment before that has connected. */
@@ -23,7 +24,7 @@ export class Inbox {
   ) {}
 
   get isAttended(): boolean {
-    return this.isInEditor || this.editors > 0;
+    return this.isInEditor || this.editors.size > 0;
   }
 
   /** A hook that an earlier hub sent on may arrive before the editor that shows its question has found this one. */
@@ -42,10 +43,10 @@ export class Inbox {
   }
 
   /** An editor shows the questions until the signal. */
-  attend(signal: AbortSignal): void {
-    this.editors++;
+  attend(remind: () => void, signal: AbortSignal): void {
+    this.editors.add(remind);
     signal.addEventListener('abort', () => {
-      this.editors--;
+      this.editors.delete(remind);
       if (!this.isAttended) this.withdrawAll();
     });
   }
@@ -63,7 +64,8 @@ export class Inbox {
       const timer = setTimeout(settle, Date.parse(question.expires) - Date.now());
       signal.addEventListener('abort', () => settle());
       this.waiting.set(question.id, { question, settle, fail });
-      this.onAsked(approval);
+      if (this.wasAsked(question.id)) for (const remind of this.editors) remind();
+      else this.onAsked(approval);
     });
   }
 

@@ -39,7 +39,7 @@ export function activityCalls(
         .map((event) => shownTo(scope, event)),
     async follow({ cursor, showsQuestions, ...scope }, _id, { send, signal }): Promise<never> {
       const isInScope = scopeOf(scope);
-      if (showsQuestions) inbox.attend(signal);
+      if (showsQuestions) inbox.attend(() => send(null), signal);
       activity.follow(cursor, (event) => isInScope(event) && send(shownTo(scope, event)), signal);
       send(null);
       await once(signal, 'abort');

@@ -23,7 +23,7 @@ const SMALL_NURSERY = '--max-semi-space-size=4';
 
 export interface Follower {
   onEvent(event: ActivityEvent): void;
-  /** It has caught up with a hub, which may be another than before. */
+  /** It has caught up with a hub, which may be another than before, or a question has moved to that hub. */
   onConnect?(): void;
 }
 

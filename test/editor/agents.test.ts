@@ -171,8 +171,10 @@ test('a question outlasts the hub that took it, with the same notification', asy
   await sandbox.cli(['stop']);
   await expect.poll(() => clientOf(sandbox).running()).toMatchObject({ host: 'editor' });
   await expect.poll(() => clientOf(sandbox).call('questions', {})).toHaveLength(1);
+  await expectRow('touch marker-moved');
   await window.press(window.toasts('touch marker-moved'), 'Allow Once');
   expect(await call).toBe('');
+  await expectRow('Codex working');
 });
 
 test("a harness's own permission request has no Always", async () => {

@@ -13,11 +13,11 @@ const READ = { eventsOfSession: 30, decisions: 100 };
 
 /** The questions that wait, the live sessions and the latest denials. It reads events only for what can be seen. */
 export class AgentsView {
-  private readonly tree = new Tree('harnessHub.agents');
+  private readonly tree = new Tree('harnessHub.agents', (row) => this.noteOpen(row));
   private readonly refresh = oneAtATime(() => this.draw());
   private readonly listeners: vscode.Disposable;
   /** The keys of the sessions whose rows are open. */
-  private open = new Set<string | undefined>();
+  private open = new Set<string>();
 
   constructor(
     private readonly agents: Agents,
@@ -29,16 +29,19 @@ export class AgentsView {
       // Forgotten text leaves the events too.
       memory.onDidChange(this.refresh),
       view.onDidChangeVisibility(this.refresh),
-      view.onDidCollapseElement(({ element }) => this.open.delete(element.subjects[0])),
-      view.onDidExpandElement(({ element }) => {
-        this.open.add(element.subjects[0]);
-        void this.refresh();
-      }),
+      view.onDidCollapseElement(({ element }) => this.open.delete(element.subjects[0] ?? '')),
+      view.onDidExpandElement(({ element }) => this.noteOpen(element)),
     );
   }
 
   dispose(): void {
     vscode.Disposable.from(this.listeners, this.tree).dispose();
+  }
+
+  private noteOpen({ subjects: [key] }: Row): void {
+    if (key === undefined || this.open.has(key)) return;
+    this.open.add(key);
+    void this.refresh();
   }
 
   private async draw(): Promise<void> {

@@ -73,12 +73,16 @@ export class Tree {
   private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
   private rows: readonly Row[] = [];
 
-  constructor(id: string) {
+  /** `onOpen` hears of each row whose children are drawn. The editor's own event is lost if it meets a redraw. */
+  constructor(id: string, onOpen?: (row: Row) => void) {
     this.view = vscode.window.createTreeView<Row>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getTreeItem: (row) => row,
-        getChildren: (row) => [...(row?.children ?? this.rows)],
+        getChildren: (row) => {
+          if (row) onOpen?.(row);
+          return [...(row?.children ?? this.rows)];
+        },
       },
     });
   }
