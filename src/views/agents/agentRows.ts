@@ -4,7 +4,7 @@ import type { Question } from '../../core/findings';
 import { age, clip, plural } from '../../core/text';
 import { alwaysText, choicesFor, reasonsOf, rulingText } from '../guard/guardText';
 import { glimpse, revealed } from '../ui/literal';
-import { ICONS, Row } from '../ui/rows';
+import { ICONS, Row, type RowOptions } from '../ui/rows';
 import { facts } from '../ui/words';
 import { harnessName, projectName, sessionKey } from './agentText';
 import { eventRows } from './eventRows';
@@ -37,14 +37,11 @@ export function questionRow(question: Question): Row {
   });
 }
 
-/** `events` is undefined while the row is closed. */
-export function sessionRow(live: LiveSession, events: readonly ActivityEvent[] | undefined): Row {
+export function sessionRow(live: LiveSession, lazy: RowOptions['lazy']): Row {
   const { harness, session, cwd, project, status, tool, subagents } = live;
   const key = sessionKey(live);
   const busy = subagents.filter((subagent) => subagent.status !== 'done').length;
   const state = facts(STATUSES[status].text, tool && revealed(tool), busy > 0 && plural(busy, 'subagent'));
-  const children = [...subagents.map((subagent) => subagentRow(key, subagent)), ...(events ? eventRows(events) : [])];
-  const placeholder = events ? 'No recent events' : 'Loading…';
   return new Row({
     id: `session ${key}`,
     label: harnessName(harness),
@@ -53,9 +50,12 @@ export function sessionRow(live: LiveSession, events: readonly ActivityEvent[] |
     icon: STATUSES[status].icon,
     subjects: [key],
     actions: ['openLiveSession'],
-    children:
-      children.length > 0 ? children : [new Row({ label: placeholder, icon: new vscode.ThemeIcon('ellipsis') })],
+    lazy,
   });
+}
+
+export function rowsUnder(live: LiveSession, events: readonly ActivityEvent[]): Row[] {
+  return [...live.subagents.map((subagent) => subagentRow(sessionKey(live), subagent)), ...eventRows(events)];
 }
 
 /** The group of sessions in projects that this window does not have open, if there are any. */

@@ -22,6 +22,8 @@ export interface RowOptions {
   /** The command that a click invokes on the row. */
   readonly runs?: string;
   readonly children?: readonly Row[];
+  /** Children that are read only while the row is open, and again when the revision changes. */
+  readonly lazy?: { readonly revision: string; read(): Promise<Row[]> };
   readonly expanded?: boolean;
 }
 
@@ -29,10 +31,11 @@ export interface RowOptions {
 export class Row extends vscode.TreeItem {
   readonly subjects: readonly string[];
   readonly children: readonly Row[];
+  readonly lazy: RowOptions['lazy'];
 
   constructor({ label, description = '', tooltip, opens, children = [], expanded, ...rest }: RowOptions) {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-    super(literal(withTilde(label)), children.length === 0 ? None : expanded ? Expanded : Collapsed);
+    super(literal(withTilde(label)), children.length === 0 && !rest.lazy ? None : expanded ? Expanded : Collapsed);
     // A row that should now be open would stay closed if the editor took it for the same row.
     this.id = rest.id && `${this.collapsibleState}:${rest.id}`;
     this.description = literal(withTilde(description));
@@ -43,6 +46,7 @@ export class Row extends vscode.TreeItem {
     if (opens?.file) this.command = openCommand(opens.file, opens.line);
     if (rest.runs) this.command = { title: '', command: `harnessHub.${rest.runs}`, arguments: [...this.subjects] };
     this.children = children;
+    this.lazy = rest.lazy;
   }
 }
 
@@ -73,16 +77,12 @@ export class Tree {
   private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
   private rows: readonly Row[] = [];
 
-  /** `onOpen` hears of each row whose children are drawn. The editor's own event is lost if it meets a redraw. */
-  constructor(id: string, onOpen?: (row: Row) => void) {
+  constructor(id: string) {
     this.view = vscode.window.createTreeView<Row>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getTreeItem: (row) => row,
-        getChildren: (row) => {
-          if (row) onOpen?.(row);
-          return [...(row?.children ?? this.rows)];
-        },
+        getChildren: (row) => row?.lazy?.read() ?? [...(row?.children ?? this.rows)],
       },
     });
   }
