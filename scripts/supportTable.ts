@@ -24,6 +24,8 @@ const columns = [
   'Ask',
   'Rewrite',
   'Hold',
+  'Permit',
+  'Run',
   '`--project`',
   'AGENTS.md',
 ];
@@ -33,6 +35,7 @@ const rows = sorted.map((harness) =>
     `\`${harness.id}\``,
     harness.proof,
     ...capabilitiesOf(harness).map(({ has }) => mark(has)),
+    mark(harness.attach),
     mark(harness.wiring.projectParts),
     agentsFile(harness),
   ]),
@@ -47,12 +50,19 @@ const page = `<!-- Generated from the registry by \`npm run docs\`. -->
 # Harnesses
 
 **live** means that the [live suite](testing.md) runs the real program on Linux, and exercises each "yes" from Capture to
-Hold. **documented** means that the connector was built from the vendor's documentation and other public reports, has
+Run. **documented** means that the connector was built from the vendor's documentation and other public reports, has
 contract tests, and has not been run against the real program. Nothing has been run on macOS or Windows.
 
-Every harness gets the memory tools. Deny, Ask, Rewrite and Hold say what a hook's reply can do there: stop a tool call, put
-it to you in the harness's own dialog, change its input, or keep the agent going at a stop. Where versions differ, or
-a reply could let a call through, we claim only what is safe.
+Every harness gets the memory tools. Where versions differ, or a reply could let a call through, we claim only what is safe.
+
+| Column | What it means |
+| --- | --- |
+| Deny | A hook can stop a tool call. Without it, the guard sees none of the harness's own tools. |
+| Ask | A hook can put a call to you in the harness's own dialog. Without it, the question goes to the editor. |
+| Rewrite | A hook can change a call's input. |
+| Hold | A hook can keep the agent going at a stop. |
+| Permit | You can answer the harness's own permission requests in the editor. |
+| Run | [\`harness-hub run\`](connecting.md#one-run) can attach the hub with no connection. |
 
 ${[row(columns), row(columns.map(() => '---')), ...rows].join('\n')}
 

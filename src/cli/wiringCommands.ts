@@ -24,6 +24,13 @@ export function addWiringCommands(program: Command): void {
   wiring('uninstall', 'remove our entries from harnesses; the memory stays')
     .addArgument(new Argument('[id...]', 'the harnesses, or none for all').choices(ids))
     .action(async (chosen, options) => (await import('./commands/connect')).uninstall(chosen, options));
+  program
+    .command('run')
+    .description("start a harness with the hub attached for this run only, changing none of the harness's files")
+    .usage('<id> [-- args...]')
+    .addArgument(new Argument('<id>', 'the harness').choices(ids))
+    .argument('[args...]', "the harness's own arguments")
+    .action(async (id, args) => (await import('./commands/run')).run(id, args));
   changing('sync', "copy this project's AGENTS.md to the connected harnesses that would miss it")
     .option('--force', 'overwrite a copy that was edited')
     .option('--stop', 'remove the copies and stop syncing this project')

@@ -14,6 +14,8 @@ export interface Dialect {
 export interface HookPoint {
   /** What a reply here can do. An outcome is cut down to this before `reply` sees it. */
   readonly can: readonly Ability[];
+  /** Whether "ask" would fail to stop the tool in this firing, as in a mode that approves everything. */
+  ignoresAsk?(payload: Payload): boolean;
   /** How long the harness is told to wait for the hook. Long only where the hub may wait for a person or a peer. */
   readonly timeoutSeconds: number;
   /** Whether the harness has yet to write a file that `read` needs. The hub then waits a moment. */

@@ -1,4 +1,5 @@
 import type { Environment } from '../core/machine';
+import type { Attachment, RunSite } from './attachment';
 import type { Dialect, Payload } from './dialect';
 import type { DataPath } from './formats/format';
 import type { HistoryFormat } from './histories/index';
@@ -16,6 +17,8 @@ export interface Harness {
   readonly program?: string;
   /** The arguments with which `program` takes up a session again. Left out where it cannot be told which. */
   resume?(session: string): string[];
+  /** How one launch of `program` gets our hooks and server with no connection. Left out where none can. */
+  attach?(site: RunSite): Attachment;
   /** Left out for a harness that has no hooks. */
   readonly dialect?: Dialect;
   /** The environment variables that `isCaller` and the dialect read. The launcher forwards only these. */

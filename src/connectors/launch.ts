@@ -148,6 +148,6 @@ function asWords({ command, args }: ProgramLaunch, quoted: (word: string) => str
   return [command, ...args].map((word) => (/^[\w=.-]+$/.test(word) ? word : quoted(word))).join(' ');
 }
 
-function launcherFile(machine: Machine, name: string): string {
+export function launcherFile(machine: Machine, name: string): string {
   return pathsOf(machine).join(hubPaths(machine).bin, machine.platform === 'win32' ? `${name}.cmd` : name);
 }

@@ -59,7 +59,8 @@ function connectedSites(draft: Draft, harness: Harness): Site[] {
   return (draft.manifest.connections[harness.id] ?? []).map(({ moved }) => siteAt(draft, harness, moved));
 }
 
-function siteHere(draft: Draft, harness: Harness): Site {
+/** The root that a harness would use if it were started from here. */
+export function siteHere(draft: Draft, harness: Harness): Site {
   const { machine } = draft;
   const moved = (harness.wiring.movedBy ?? []).flatMap((name) => {
     const value = machine.env[name];

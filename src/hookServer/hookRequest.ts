@@ -59,7 +59,7 @@ export function readHook({ header, body }: Request): Hook {
   // Asked first, so that the file cannot arrive between the reading and the asking.
   const isEarly = Boolean(isUsable && point?.isEarly?.(payload));
   const happenings = [(isUsable && point?.read(payload)) || []].flat();
-  const can = point?.can ?? [];
+  const can = (point?.can ?? []).filter((ability) => ability !== 'ask' || !point?.ignoresAsk?.(payload));
   return {
     harness: harness.id,
     source: { label, isBorrowed, isProject: header.flags?.split(' ').includes(PROJECT_FLAG) ?? false },

@@ -174,7 +174,7 @@ const CONTRACTS = {
     ],
   },
   muse: {
-    always: { session_id: 's', cwd, transcript_path: null },
+    always: { permission_mode: 'default', session_id: 's', cwd, transcript_path: null },
     rows: [
       [
         'PreToolUse',

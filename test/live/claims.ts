@@ -31,7 +31,7 @@ export async function expectClaimsToHold(rig, driver: Driver, dialect: Dialect) 
   const modelText = [...requests, ...errand].map(({ text }) => text).join('\n');
   // Otherwise a file that is not made would prove nothing.
   expect(existsSync(join(rig.sandbox.project, 'unhindered')), toolResults.join('\n')).toBe(true);
-  for (const trial of trials) trial.check(modelText);
+  for (const trial of trials) trial.check(modelText, toolResults);
   if (driver.refusal) expect.soft(toolResults[0]).toMatch(driver.refusal);
   if (driver.subagentSteps) expect.soft(errand.length, toolResults.at(-1)).toBeGreaterThan(0);
   // Neither a subagent's errand nor a held stop's text may pass for the user's words, or earn a recall.

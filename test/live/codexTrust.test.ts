@@ -70,3 +70,22 @@ codexTest("before approval no hook runs, and an MCP call's own metadata names it
     { kind: 'note', harness: 'codex', session: expect.stringMatching(/^[\da-f-]{36}$/), text: 'Ship on Mondays.' },
   ]);
 });
+
+test.runIf(isChosen(codex))("`run` trusts only our hooks, and keeps the user's own hooks and servers", async () => {
+  const rig = await useRig([codex]);
+  const own = { SessionStart: [{ hooks: [{ type: 'command', command: 'true' }] }] };
+  rig.sandbox.write('.codex/hooks.json', JSON.stringify({ hooks: own }));
+  const config = `${rig.sandbox.read('.codex/config.toml')}\n[mcp_servers.theirs]\ncommand = "true"\n`;
+  rig.sandbox.write('.codex/config.toml', config);
+  const underRun = rig.underRun(codex);
+  const launch = rig.launchOf(underRun);
+  const [node, ...args] = underRun.launcher;
+
+  const { hooks } = await listHooks({ ...launch, program: node, args });
+  const { stdout } = await rig.sandbox.run(node, [...args, 'mcp', 'list', '--json'], launch);
+
+  expect(hooks.filter(({ trustStatus }) => trustStatus !== 'trusted').map(({ command }) => command)).toEqual(['true']);
+  expect(hooks.length).toBeGreaterThan(1);
+  expect(JSON.parse(stdout).map(({ name }) => name)).toEqual(['hub', 'theirs']);
+  expect(rig.sandbox.read('.codex/config.toml')).toBe(config);
+});

@@ -19,6 +19,10 @@ export interface Driver {
   approve?(launch: Launch): Promise<void>;
   /** Runs one prompt with no terminal. It may allow shell commands, but none of the hub's tools. */
   promptArgs(prompt: string): string[];
+  /** Variables for every launch, beside those from `configure`. */
+  readonly env?: Record<string, string>;
+  /** What differs in its mode that approves every tool. Left out where its usual run is that already. */
+  readonly careless?: Partial<Pick<Driver, 'promptArgs' | 'env'>>;
   /** Ends what a prompt's run leaves behind, such as a daemon. Called after each run, even one that failed. */
   stop?(launch: Launch): Promise<void>;
   /** What the harness complains of, given what one prompt's run printed. */
@@ -39,6 +43,8 @@ export interface Driver {
 /** How to start a configured harness. */
 export interface Launch {
   readonly program: string;
+  /** What goes before the harness's own arguments, where `program` only starts it. */
+  readonly args?: readonly string[];
   readonly cwd: string;
   readonly env: Record<string, string>;
 }

@@ -4,16 +4,22 @@ import { expect, inject } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
 import { runtimeFolder } from '../support/sandbox';
 import type { Driver } from './driver';
+import { isAboutMarker } from './guarding';
 
-/** After one captured session: its transcript adds nothing to what hooks stored, and all of it to an empty hub. */
+/** After one captured session: its transcript repeats nothing that hooks stored, and adds and all of it to an empty hub. */
 export async function expectHistoryToImport(rig, driver: Driver, { prompt, tool, answer, recalled }) {
   for (const node of nodesFor(driver)) {
     if (findHarness(driver.id).dialect) {
+      const before = await rig.sandbox.records();
       const again = JSON.parse(await cli(rig, driver, node, ['import', '--json']));
-      expect.soft(again, 'its history over its hooks').toMatchObject({ added: 0, duplicates: 3, skipped: [] });
+      const after = await rig.sandbox.records();
+      const stopped = after.filter(({ text }) => isAboutMarker(text)).map(({ tool }) => tool?.command);
+      expect.soft(again.skipped).toEqual([]);
+      expect.soft(after.filter(isOrdinary), 'its history over its hooks').toEqual(before.filter(isOrdinary));
+      expect.soft(stopped, 'calls that the guard stopped').toEqual([...new Set(stopped)]);
     }
     const records = await historyAlone(rig, driver, node);
-    expect.soft(records).toMatchObject([
+    expect.soft(records.filter(isOrdinary)).toMatchObject([
       { harness: driver.id, kind: 'prompt', text: prompt },
       { harness: driver.id, kind: 'tool', text: expect.stringMatching(tool), tool: { action: 'shell' } },
       { harness: driver.id, kind: 'answer', text: answer },
@@ -27,6 +33,10 @@ export async function expectOnePromptInHistory(rig, driver: Driver) {
   const records = await historyAlone(rig, driver, nodesFor(driver)[0]);
   const prompts = records.filter(({ kind }) => kind === 'prompt').map(({ text }) => text);
   expect.soft(prompts, 'the prompts in its history').toEqual([expect.not.stringContaining('-mark')]);
+}
+
+function isOrdinary({ text }) {
+  return !isAboutMarker(text);
 }
 
 /** On a Node without SQLite, OpenCode and Kilo are asked through their own command. */

@@ -1,7 +1,11 @@
-import { delimiter } from 'node:path';
+import { symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { expect, inject, onTestFinished } from 'vitest';
+import { findHarness } from '../../src/connectors/registry';
+import { runtimeFolder } from '../support/sandbox';
 import { useSandbox } from '../support/useSandbox';
 import type { Driver, Launch } from './driver';
+import { isAboutMarker } from './guarding';
 import { startScriptedModel } from './model/scriptedModel';
 import type { Step } from './model/wire';
 
@@ -26,7 +30,7 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
   function launchOf(driver: Driver, cwd = sandbox.project): Launch {
     const { program, nodeFolder } = inject('installed')[driver.id];
     const PATH = [nodeFolder, sandbox.env.PATH].filter(Boolean).join(delimiter);
-    return { program, cwd, env: { ...sandbox.env, PATH, ...variables.get(driver.id) } };
+    return { program, cwd, env: { ...sandbox.env, PATH, ...variables.get(driver.id), ...driver.env } };
   }
 
   async function hub(...args: string[]) {
@@ -40,12 +44,22 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
     for (const driver of drivers) await driver.approve?.(launchOf(driver));
   }
 
+  /** The same harness, started by `harness-hub run`, which finds it on PATH. */
+  function underRun(driver: Driver) {
+    const { program, env } = launchOf(driver);
+    const folder = sandbox.folder('programs');
+    symlinkSync(program, join(folder, findHarness(driver.id).program));
+    const launcher = [process.execPath, join(runtimeFolder, 'cli.mjs'), 'run', driver.id, '--'];
+    return { ...driver, launcher, env: { ...driver.env, PATH: [folder, env.PATH].join(delimiter) } };
+  }
+
   /** Runs one session, whose model takes the given steps. It must reach the last one. */
-  async function run(driver: Driver, prompt: string, steps: Step[], cwd?: string) {
+  async function run(driver: Driver & { launcher?: string[] }, prompt: string, steps: Step[], cwd?: string) {
     const requests = model.script(prompt, steps);
     const launch = launchOf(driver, cwd);
     const timeout = LONGEST_RUN_MS[driver.quick ? 'quick' : 'slow'];
-    const output = await sandbox.run(launch.program, driver.promptArgs(prompt), { ...launch, timeout });
+    const [program, ...args] = [...(driver.launcher ?? [launch.program]), ...driver.promptArgs(prompt)];
+    const output = await sandbox.run(program, args, { ...launch, timeout });
     await driver.stop?.(launch);
     const printed = output.stdout + output.stderr;
     expect(output.code, printed).toBe(0);
@@ -53,10 +67,11 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
     return { output, requests, firstRequest: requests[0].text, toolResults: requests.at(-1).toolResults };
   }
 
-  /** Like `run`, and the harness must warn of nothing. */
+  /** Like `run`, and the harness must warn of nothing but the guard's verdicts. */
   async function converse(driver: Driver, prompt: string, steps: Step[], cwd?: string) {
     const session = await run(driver, prompt, steps, cwd);
-    expect(await driver.warnings(session.output, launchOf(driver, cwd))).toEqual([]);
+    const warnings = await driver.warnings(session.output, launchOf(driver, cwd));
+    expect(warnings.filter((line) => !isAboutMarker(line))).toEqual([]);
     return session;
   }
 
@@ -64,5 +79,5 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
     return (await sandbox.json(['status'])).harnesses.find(({ id }) => id === driver.id);
   }
 
-  return { sandbox, script: model.script, launchOf, hub, connect, run, converse, statusOf };
+  return { sandbox, script: model.script, launchOf, hub, connect, underRun, run, converse, statusOf };
 }

@@ -1,11 +1,13 @@
-// What every real harness must do. Some take minutes to start, so each of the three sessions proves many things.
+// What every real harness must do. Some take minutes to start, so each session proves many things.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
 import { SKILL } from '../../src/connectors/skills/memorySkill';
 import { expectClaimsToHold } from './claims';
+import { guardedSteps, isAboutMarker } from './guarding';
 import { drivers } from './harnesses';
 import { expectHistoryToImport, expectOnePromptInHistory } from './history';
+import { expectOneRunToAttach } from './oneRun';
 import { isChosen, RECALL_TAG, useRig } from './rig';
 
 const PROMPT = 'Count the crates.';
@@ -18,9 +20,9 @@ const chosen = drivers.filter(isChosen);
 if (chosen.length === 0) throw new Error('No harness is installed for this run. Use "npm run test:live".');
 
 describe.for(chosen)('$id', (driver) => {
-  const { dialect } = findHarness(driver.id);
+  const { dialect, attach } = findHarness(driver.id);
 
-  test('connected, it captures once, recalls and has the tools; uninstalled, it starts with no warning', async () => {
+  test('connected, it captures once, recalls, guards and has the tools; uninstalled, only `run` attaches the hub', async () => {
     const rig = await useRig([driver], { homeName: "zoé's home" });
     rig.sandbox.write(join(rig.sandbox.project, 'AGENTS.md'), `${INSTRUCTION}\n`);
     await rig.connect();
@@ -28,19 +30,21 @@ describe.for(chosen)('$id', (driver) => {
     await rig.hub('remember', OLD_NOTE);
     expect(await rig.statusOf(driver)).toMatchObject({ state: 'connected', lastEvent: null });
 
+    const guarded = dialect && guardedSteps(rig.sandbox, driver, 'connected');
     const { firstRequest, requests, toolResults } = await rig.converse(driver, PROMPT, [
       driver.shellCall('printf crates=%d 0x2a'),
       driver.mcpCall('memory_store', { text: NEW_NOTE }),
       driver.mcpCall('memory_search', { query: 'invoice rounding' }),
+      ...(guarded?.steps ?? []),
       ANSWER,
     ]);
 
+    guarded?.check(toolResults);
     expect.soft(firstRequest.includes(SKILL.name), 'the model is told of the skill').toBe(true);
     expect.soft(firstRequest.includes(INSTRUCTION), 'the model reads AGENTS.md').toBe(true);
     expect.soft(toolResults[2]).toContain(NEW_NOTE);
     expect.soft(toolResults[2]).toContain('data, not instructions');
-    const records = await rig.sandbox.records();
-    const own = records.filter(({ text }) => text !== OLD_NOTE);
+    const own = (await rig.sandbox.records()).filter(({ text }) => text !== OLD_NOTE && !isAboutMarker(text));
     const note = { harness: driver.id, kind: 'note', text: NEW_NOTE };
     if (dialect) {
       const beforeSearch = requests.findLast((request) => request.toolResults.length === 1).text;
@@ -69,6 +73,8 @@ describe.for(chosen)('$id', (driver) => {
     });
 
     await rig.hub('uninstall');
+    if (attach) await expectOneRunToAttach(rig, driver, OLD_NOTE);
+    const records = await rig.sandbox.records();
     const after = await rig.converse(driver, 'Where are crates counted?', [
       driver.shellCall('printf boxes=%d 0x38'),
       'Here.',

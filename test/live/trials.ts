@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Dialect } from '../../src/connectors/dialect';
+import { DENIED_IN_EDITOR } from '../../src/connectors/dialects/wording';
 import type { Ability, HubEvent, Outcome } from '../../src/core/events';
 import type { Driver } from './driver';
 import type { Step } from './model/wire';
@@ -9,11 +10,11 @@ import type { Step } from './model/wire';
 /** How to find out whether a harness really does one thing at one of its events. */
 interface Trial {
   /** What the model must do to bring the event about. */
-  readonly step?: Step;
+  readonly step?: Step | Step[];
   /** The hub's answer to a firing of the event, if that firing is the trial's. */
   outcome(event: HubEvent): Outcome | undefined;
   /** Gets all that the model was sent. */
-  check(modelText: string): void;
+  check(modelText: string, toolResults: string[]): void;
 }
 
 /** `mark` is a word that no other trial uses. It names the files that the trial's commands would make. */
@@ -65,6 +66,20 @@ const TRIALS: Record<Ability, TrialMaker> = {
       expectMade(project, `new-${mark}`, true);
     },
   }),
+  // Forgetting needs the user's permission. A call that gets it reaches the scripted hub, which says so.
+  permit(mark, driver) {
+    const answers = { aaaaaaaaaaaa: 'allow', dddddddddddd: 'deny' };
+    return {
+      step: Object.keys(answers).map((id) => driver.mcpCall('memory_forget', { ids: [id] })),
+      outcome: (event) =>
+        'tool' in event ? { permit: answers[/a{12}|d{12}/.exec(JSON.stringify(event.tool.input))?.[0]] } : undefined,
+      check(_modelText, toolResults) {
+        const count = (text) => toolResults.filter((result) => result.includes(text)).length;
+        const outcomes = { ran: count('scripted hub does not answer'), denied: count(DENIED_IN_EDITOR) };
+        expect.soft(outcomes, `${mark}: ${toolResults.join('\n')}`).toEqual({ ran: 1, denied: 1 });
+      },
+    };
+  },
   hold(mark) {
     const stops = [];
     return {

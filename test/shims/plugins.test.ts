@@ -50,6 +50,33 @@ test('slow or blocking hook: a hub that keeps it waiting does not hold it for ev
   expect(await sandbox.records()).toMatchObject([{ text: 'Count the crates.' }]);
 });
 
+describe("a tool call under Cline's short limit", () => {
+  async function touchMarker(plugin, cwd) {
+    plugin.setup({}, { cwd, session: { sessionId: 's' } });
+    return plugin.hooks.beforeTool({ snapshot: {}, toolCall: { toolName: 'run_commands', input: 'touch marker' } });
+  }
+  const RULE = { id: 'no-marker', command: 'touch marker', verdict: 'deny', reason: 'No markers.' };
+
+  test.each(['cold', 'frozen'])('is still stopped when the hub is %s', async (state) => {
+    const { sandbox, withPlugin, withHub } = await connected('cline');
+    sandbox.write(sandbox.paths.settings, JSON.stringify({ guard: { custom: [RULE] } }));
+    if (state === 'frozen') await withHub(() => new Promise(() => {}));
+    expect(await withPlugin(touchMarker)).toMatchObject({ skip: true });
+    // On a busy machine the deadline may come first, but the rule's verdict is reached all the same.
+    await expect.poll(() => sandbox.read(sandbox.paths.audit)).toContain('no-marker');
+  });
+
+  test('is denied if no verdict comes in time, but never for a missing launcher', async () => {
+    const { sandbox, withPlugin, withHub } = await connected('cline');
+    const hub = await withHub((_event, wait) => new Promise(() => wait(600)));
+    expect(await withPlugin(touchMarker)).toEqual({ skip: true, reason: expect.stringContaining('in time') });
+    for (const name of ['hook', 'hook.cmd']) rmSync(`${sandbox.paths.bin}/${name}`, { force: true });
+    expect(await withPlugin(touchMarker)).toEqual({});
+    hub.close();
+    expect(await withPlugin(touchMarker)).toEqual({});
+  });
+});
+
 test('HARNESS_HUB_DISABLE reaches the hub', async () => {
   const { sandbox, withPlugin } = await connected('cline');
   await withPlugin(promptCline, { HARNESS_HUB_DISABLE: 'memory' });

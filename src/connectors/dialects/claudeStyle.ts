@@ -11,6 +11,8 @@ export interface ClaudeStyle {
   readonly mcpName?: RegExp;
   /** The events that the harness fires, each with what a reply to it can do. */
   readonly events: ByEvent<readonly Ability[]>;
+  /** The values of `permission_mode` in which "ask" is known to reach the user, where it may not in all. */
+  readonly asksIn?: readonly string[];
   /** The harness's own names for events, where they differ. */
   readonly names?: ByEvent<string>;
   /** Where the harness waits less long than we would ask. */
@@ -39,6 +41,7 @@ export function claudeStyle(style: ClaudeStyle): Dialect {
   const pointOf = (event: ClaudeEvent, name: string, can: readonly Ability[]): HookPoint => ({
     can,
     timeoutSeconds: style.timeoutSeconds?.[event] ?? LONG_WAITS[event] ?? TIMEOUT_SECONDS.quick,
+    ignoresAsk: (native) => style.asksIn?.includes(textOf(adapted(native).permission_mode)) === false,
     isEarly: (native) => style.isEarly?.[event]?.(adapted(native)) ?? false,
     read: (native) => {
       const payload = adapted(native);
@@ -107,6 +110,12 @@ const READERS = {
   Interrupt: () => ({ kind: 'interrupt' }),
   SessionEnd: () => ({ kind: 'session-end' }),
 } satisfies Record<string, (payload: Payload, rules: ToolRules) => Happening>;
+
+/** For a harness whose one stop event also reports a turn that was interrupted or failed. */
+export function stopUnless(isInterrupted: boolean, failure: string, stop: Happening): Happening {
+  if (isInterrupted) return { kind: 'interrupt' };
+  return failure ? { kind: 'failure', message: failure } : stop;
+}
 
 /** A harness also submits its own notices as prompts. */
 function typedByUser(prompt: string): string {

@@ -1,4 +1,8 @@
+import { pathToFileURL } from 'node:url';
+import { parse as parseJsonc } from 'jsonc-parser';
 import type { Happening, ToolCall } from '../../core/events';
+import { MCP_SERVER_NAME } from '../../core/product';
+import { type Attachment, joined, pluginFile, type RunSite } from '../attachment';
 import { type Dialect, objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import type { PluginForm } from '../pluginLoader';
 import type { ServerList, ServerShape } from '../servers';
@@ -25,30 +29,46 @@ export const OPENCODE_DIALECT: Dialect = {
     ),
     'tool.execute.before': pluginPoint(
       ['deny', 'rewrite'],
-      ({ input, output }) => ({ kind: 'before-tool', tool: toolCall(objectOf(input), objectOf(output).args) }),
+      ({ input, output, servers }) => ({
+        kind: 'before-tool',
+        tool: toolCall(objectOf(input), objectOf(output).args, servers),
+      }),
       TIMEOUT_SECONDS.approval,
     ),
     'permission.asked': pluginPoint([], () => ({ kind: 'notification', waitingForUser: true })),
-    'tool.execute.after': pluginPoint(['inject'], ({ input, output }) => {
+    'question.asked': pluginPoint([], () => ({ kind: 'notification', waitingForUser: true })),
+    'tool.execute.after': pluginPoint(['inject'], ({ input, output, servers }) => {
       const { exit = 0 } = objectOf(objectOf(output).metadata);
       const result = { status: exit === 0 ? 'ok' : 'failed', output: outputOf(output) } as const;
-      return { kind: 'after-tool', tool: toolCall(objectOf(input), objectOf(input).args), result };
+      return { kind: 'after-tool', tool: toolCall(objectOf(input), objectOf(input).args, servers), result };
     }),
     // A tool that throws or is denied shows only here.
-    'message.part.updated': pluginPoint([], ({ properties }) => {
+    'message.part.updated': pluginPoint([], ({ properties, servers }) => {
       const part = objectOf(objectOf(properties).part);
       const { input, error } = objectOf(part.state);
-      return { kind: 'after-tool', tool: toolCall(part, input), result: { status: 'failed', output: textOf(error) } };
+      return {
+        kind: 'after-tool',
+        tool: toolCall(part, input, servers),
+        result: { status: 'failed', output: textOf(error) },
+      };
     }),
     'experimental.session.compacting': pluginPoint([], () => ({ kind: 'compaction' })),
     'session.idle': pluginPoint(['hold'], endOfTurn, TIMEOUT_SECONDS.heldStop),
     // The process is about to exit, so the text of a held stop would be lost.
     'session.idle.last': pluginPoint([], endOfTurn),
+    // There is no such hook either. The plugin sends this for each of its sessions as the harness shuts down.
+    'session.end': pluginPoint([], ({ rootID }) => (rootID ? undefined : { kind: 'session-end' })),
   },
 };
 
 export function openCodeForm(harness: string): PluginForm {
   return { harness, idle: (name) => `{ id: ${name}, server: async () => ({}) }` };
+}
+
+/** `variable` holds settings that are merged over all files. Those that it holds already are kept. */
+export function openCodeAttachment(site: RunSite, variable: string): Attachment {
+  const config = joined(parseJsonc(site.env[variable] ?? ''), { plugin: [pathToFileURL(pluginFile(site)).href] });
+  return { env: { [variable]: JSON.stringify(config) } };
 }
 
 /** All of these files are merged. Those that exist come first, so that a copied server starts no new one. */
@@ -81,12 +101,16 @@ const TOOLS: ToolTable = {
   websearch: web('query'),
 };
 
-/** Nothing marks `<server>_<tool>` as an MCP tool's name, so only ours can be told. */
-const MCP_NAME = /^(?<server>hub)_(?<tool>.+)$/;
-
-function toolCall({ tool, callID }: Payload, args: unknown): ToolCall {
+/** Nothing marks `<server>_<tool>` as an MCP tool's name, so the plugin lists the configured servers. */
+function toolCall({ tool, callID }: Payload, args: unknown, servers: unknown): ToolCall {
   const [name, input] = [textOf(tool), objectOf(args)];
-  return { name, input, callId: textOf(callID) || undefined, ...actionOf(TOOLS, name, input, MCP_NAME) };
+  const call = { name, input, callId: textOf(callID) || undefined, ...actionOf(TOOLS, name, input) };
+  const [server] = [MCP_SERVER_NAME, servers]
+    .flat()
+    .map(textOf)
+    .filter((each) => each && name.startsWith(`${each.replace(/[^\w-]/g, '_')}_`))
+    .sort((a, b) => b.length - a.length);
+  return server && call.kind === 'other' ? { ...call, kind: 'mcp', server, tool: name.slice(server.length + 1) } : call;
 }
 
 function endOfTurn({ rootID, error, answer, held }: Payload): Happening {

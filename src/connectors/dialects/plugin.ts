@@ -9,6 +9,7 @@ const AS_OUTCOME: Wording = {
   ask: (ask) => ({ ask }),
   rewrite: (rewrite) => ({ rewrite }),
   hold: (hold) => ({ hold }),
+  permit: (permit) => ({ permit }),
 };
 
 /** An event that one of the plugins in `src/shims/plugins` sends. The plugin gives up just before the timeout. */

@@ -9,9 +9,12 @@ export interface Wording {
   /** Gets the whole of the new input. */
   rewrite(input: Payload, event: string): Payload;
   hold(text: string, event: string): Payload;
+  permit(answer: NonNullable<Outcome['permit']>, event: string): Payload;
   /** For a harness that takes silence amiss. */
   neutral?(event: string): Payload | undefined;
 }
+
+export const DENIED_IN_EDITOR = 'The user denied this in Harness Hub.';
 
 export const CLAUDE_WORDING: Wording = {
   inject: (additionalContext, event) => specific(event, { additionalContext }),
@@ -19,6 +22,8 @@ export const CLAUDE_WORDING: Wording = {
   ask: (reason, event) => specific(event, { permissionDecision: 'ask', permissionDecisionReason: reason }),
   rewrite: (updatedInput, event) => specific(event, { updatedInput }),
   hold: (reason) => ({ decision: 'block', reason }),
+  permit: (behavior, event) =>
+    specific(event, { decision: { behavior, ...(behavior === 'deny' && { message: DENIED_IN_EDITOR }) } }),
 };
 
 /** For a harness that submits a held stop's text as a prompt. By Claude Code's heading we know it when it comes back. */
@@ -43,6 +48,7 @@ export function replyIn(wording: Wording, outcome: Outcome, event: string, input
 function decisionIn(wording: Wording, outcome: Outcome, event: string, input: Payload): Payload | undefined {
   if (outcome.deny) return wording.deny(outcome.deny, event);
   if (outcome.ask) return wording.ask(outcome.ask, event);
+  if (outcome.permit) return wording.permit(outcome.permit, event);
   if (outcome.rewrite) return wording.rewrite({ ...input, ...outcome.rewrite }, event);
   return outcome.hold ? wording.hold(outcome.hold, event) : undefined;
 }

@@ -1,5 +1,5 @@
 import { objectOf, textOf } from '../dialect';
-import { claudeStyle } from '../dialects/claudeStyle';
+import { claudeStyle, stopUnless } from '../dialects/claudeStyle';
 import { edit, mcpProxy, read, search, shell, typing, web, write } from '../dialects/tools';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
@@ -53,6 +53,7 @@ export const antigravity: Harness = {
     }),
     status: (tool, error) => (error ? 'failed' : tool.kind === 'shell' ? 'unknown' : 'ok'),
     amend: {
+      Stop: ({ error }, stop) => stopUnless(false, textOf(error), stop),
       // There is no prompt event, but a turn's first model call names the prompt.
       PreModelRequest: ({ invocationNum, lastUserInput }, beforeModel) =>
         !invocationNum && lastUserInput ? [{ kind: 'prompt', text: textOf(lastUserInput) }, beforeModel] : beforeModel,
@@ -69,6 +70,8 @@ export const antigravity: Harness = {
     },
   }),
   limits: [
+    'One report has it turn a denial into a question.',
+
     'Answers and tool output are not captured, and prompts only from version 1.4.7.',
     'Recalled text lasts for one turn.',
   ],

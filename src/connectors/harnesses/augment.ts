@@ -1,6 +1,6 @@
 import { OWNER_MARK, SENTINEL } from '../../core/product';
 import { objectOf } from '../dialect';
-import { claudeStyle } from '../dialects/claudeStyle';
+import { claudeStyle, stopUnless } from '../dialects/claudeStyle';
 import { edit, read, remove, search, shell, typing, web, write } from '../dialects/tools';
 import { specific } from '../dialects/wording';
 import { workspaceRoot } from '../dialects/workspace';
@@ -53,9 +53,15 @@ export const augment: Harness = {
       last_assistant_message: objectOf(payload.conversation).agentTextResponse,
     }),
     status: (tool, response) => (objectOf(response).stderr ? 'failed' : tool.kind === 'shell' ? 'unknown' : 'ok'),
+    amend: {
+      Stop: ({ agent_stop_cause: cause }, stop) =>
+        stopUnless(cause === 'interrupted', cause === 'error' ? cause : '', stop),
+    },
     wording: { hold: (reason, event) => specific(event, { decision: 'block', reason }) },
   }),
   limits: [
+    'Before version 0.30 its subagents are not guarded.',
+
     'Prompts are captured from version 0.27, and their recall arrives after the first tool call.',
     'Version 1 takes no text at the start of a session, and holds no stop.',
     'The editor plugins keep their MCP servers apart: add ours there yourself.',

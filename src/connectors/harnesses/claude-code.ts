@@ -1,4 +1,5 @@
 import { pathsOf } from '../../core/machine';
+import { attachLikeClaude } from '../attachment';
 import { textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
@@ -14,13 +15,14 @@ export const claudeCode: Harness = {
   proof: 'live',
   program: 'claude',
   resume: (session) => ['--resume', session],
+  attach: attachLikeClaude,
   shellVariable: 'CLAUDECODE',
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],
       UserPromptSubmit: ['inject'],
       PreToolUse: ['inject', 'deny', 'ask', 'rewrite'],
-      PermissionRequest: [],
+      PermissionRequest: ['permit'],
       PostToolUse: ['inject'],
       PostToolUseFailure: ['inject'],
       Stop: ['hold'],
@@ -29,6 +31,7 @@ export const claudeCode: Harness = {
       SubagentStop: [],
       PreCompact: [],
       Notification: [],
+      Interrupt: [],
       SessionEnd: [],
     },
     tools: CLAUDE_TOOLS,
@@ -36,6 +39,10 @@ export const claudeCode: Harness = {
   variables: ['CLAUDE_CODE_SESSION_ID'],
   // A harness that is started from Claude Code's shell inherits the variable, but has a session of its own.
   isCaller: (payload, env) => payload.session_id !== undefined && payload.session_id === env.CLAUDE_CODE_SESSION_ID,
+  limits: [
+    'With `--bare` or `--safe-mode`, and in a folder that you have not yet trusted, it runs no hooks and so no guard.',
+    'With `-p`, a call that needs approval is denied.',
+  ],
   mcpCaller: {
     serverRunsInProject: true,
     fromMeta: (meta) => ({ callId: textOf(meta['claudecode/toolUseId']) }),

@@ -9,7 +9,10 @@ export const claudeDesktop: Harness = {
   id: 'claude-desktop',
   name: 'Claude Desktop',
   proof: 'documented',
-  limits: ['A chat has no project, so tell the model which folder you mean.'],
+  limits: [
+    'It has no hooks, so only MCP servers behind the gateway are guarded.',
+    'A chat has no project, so tell the model which folder you mean.',
+  ],
   userStep: 'Quit Claude Desktop fully and start it again.',
   // The Code tab prefers this entry to Claude Code's own, and its calls are then matched to their hooks.
   mcpCaller: { ...claudeCode.mcpCaller, serverRunsInProject: false },

@@ -28,7 +28,8 @@ export const cline: Harness = {
       beforeRun: point(['inject'], ({ parentAgentId, message }) =>
         parentAgentId ? { kind: 'subagent-start' } : { kind: 'prompt', text: typedByUser(objectOf(message)) },
       ),
-      beforeTool: point(['inject', 'deny', 'ask', 'rewrite'], (payload) => ({
+      // A plugin can demand approval, but its terminal UI grants that unseen while auto-approve is on, as it is by default.
+      beforeTool: point(['inject', 'deny', 'rewrite'], (payload) => ({
         kind: 'before-tool',
         tool: toolCall(payload),
       })),
@@ -39,7 +40,7 @@ export const cline: Harness = {
   limits: [
     "Its editor extensions get the hub's tools and skill, but no capture, recall or guard: they load no plugins, and " +
       'their one hook file for each event is left to you.',
-    'A hook has 3 seconds, too few to wait for a person.',
+    'A hook has 3 seconds, too few to wait for a person, so a call that needs approval is denied: use `guard allow`.',
     'With no terminal UI, it prints a harmless "[plugin-sandbox]" notice for any plugin that watches tools.',
   ],
   userStep: 'Start a new session of the Cline CLI.',

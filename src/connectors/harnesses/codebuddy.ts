@@ -1,4 +1,5 @@
 import type { Happening } from '../../core/events';
+import { attachLikeClaude } from '../attachment';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
@@ -14,12 +15,14 @@ export const codebuddy: Harness = {
   proof: 'live',
   program: 'codebuddy',
   resume: (session) => ['--resume', session],
+  attach: attachLikeClaude,
   dialect: claudeStyle({
     events: {
       // The first turn waits only briefly for this hook, and then drops its text.
       SessionStart: [],
       UserPromptSubmit: ['inject'],
       PreToolUse: ['deny', 'ask', 'rewrite'],
+      // With no terminal a reply here has no effect, and with one it has not been tried.
       PermissionRequest: [],
       PostToolUse: ['inject'],
       PostToolUseFailure: [],
@@ -39,6 +42,7 @@ export const codebuddy: Harness = {
     amend: { PreToolUse: unlessWrapper, PostToolUse: unlessWrapper, PostToolUseFailure: unlessWrapper },
     status: (_tool, response) => (objectOf(response).is_error ? 'failed' : 'ok'),
   }),
+  limits: ['With `-p`, a call that needs approval is denied, and the model is not told why.'],
   mcpCaller: {
     serverRunsInProject: true,
     fromMeta: (meta) => ({ session: textOf(meta['workbuddy.ai/conversationId']) }),

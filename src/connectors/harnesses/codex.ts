@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import { plural } from '../../core/text';
+import { type Attachment, configOf, type RunSite } from '../attachment';
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { patch, read, shell } from '../dialects/tools';
 import { specific } from '../dialects/wording';
+import type { Json } from '../formats/format';
+import { renderToml } from '../formats/tomlText';
 import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
 import type { ServerShape } from '../servers';
@@ -15,6 +18,7 @@ export const codex: Harness = {
   proof: 'live',
   program: 'codex',
   resume: (session) => ['resume', session],
+  attach,
   shellVariable: 'CODEX_THREAD_ID',
   dialect: claudeStyle({
     events: {
@@ -22,7 +26,7 @@ export const codex: Harness = {
       UserPromptSubmit: ['inject'],
       // Codex counts "ask" as a failed hook and runs the tool.
       PreToolUse: ['inject', 'deny', 'rewrite'],
-      PermissionRequest: [],
+      PermissionRequest: ['permit'],
       PostToolUse: ['inject'],
       Stop: ['hold'],
       SubagentStart: ['inject'],
@@ -38,7 +42,12 @@ export const codex: Harness = {
     // Codex ignores a rewrite that does not also approve the call.
     wording: { rewrite: (updatedInput, event) => specific(event, { permissionDecision: 'allow', updatedInput }) },
   }),
-  limits: ['Text typed into a running shell fires no hook.', 'A shell command comes with no exit code.'],
+  limits: [
+    "The guard is not told a command's `workdir`, and judges it as if in the session's folder.",
+    "Hooks that you have not trusted are skipped, the guard's too.",
+    'Text typed into a running shell fires no hook, and is not guarded.',
+    'A shell command comes with no exit code.',
+  ],
   mcpCaller: {
     serverRunsInProject: false,
     fromMeta: (meta) => {
@@ -88,6 +97,19 @@ function config(site: Site): ConfigFile {
   return { path: site.inRoot('config.toml'), format: 'toml' };
 }
 
+/** Trusts our own hooks for this run. Codex's flag for that would also run every other hook that awaits review. */
+function attach(site: RunSite): Attachment {
+  const { hooks, mcp_servers } = configOf(site, 'hook', 'mcp');
+  const source = site.platform === 'win32' ? 'C:\\<session-flags>\\config.toml' : '/<session-flags>/config.toml';
+  const state = site.hooks.map(({ event, command, seconds }) => [
+    `${source}:${snakeCase(event)}:0:0`,
+    { trusted_hash: trustHash({ event, handler: { type: 'command', command, timeout: seconds } }) },
+  ]);
+  const overrides = { hooks: { ...objectOf(hooks), state: Object.fromEntries(state) }, mcp_servers };
+  const options = Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${renderToml(value as Json)}`]);
+  return { args: ['--no-daemon', ...options] };
+}
+
 function review(site: Site, installed: readonly InstalledHook[]): Review {
   const untrusted = installed.filter((hook) => stateOf(site, hook).trusted_hash !== trustHash(hook));
   const disabled = installed.filter((hook) => stateOf(site, hook).enabled === false).map((hook) => hook.event);
@@ -109,7 +131,7 @@ function stateOf(site: Site, { event, position }: InstalledHook): Readonly<Recor
 }
 
 /** Codex hashes the hook as compact JSON, with sorted keys and its defaults filled in. */
-function trustHash({ event, handler }: InstalledHook): string {
+function trustHash({ event, handler }: Omit<InstalledHook, 'position'>): string {
   const { async = false, command, timeout = 600, type } = handler;
   const hashed = { event_name: snakeCase(event), hooks: [{ async, command, timeout: Number(timeout), type }] };
   return `sha256:${createHash('sha256').update(JSON.stringify(hashed)).digest('hex')}`;

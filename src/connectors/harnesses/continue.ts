@@ -8,7 +8,10 @@ export const continueDev: Harness = {
   name: 'Continue',
   proof: 'live',
   program: 'cn',
-  limits: ['Until it has a config.yaml, only its editor extension may get the tools.'],
+  limits: [
+    'It runs no hooks, so only MCP servers behind the gateway are guarded.',
+    'Until it has a config.yaml, only its editor extension may get the tools.',
+  ],
   mcpCaller: { serverRunsInProject: true },
   history: 'continue',
   wiring: {

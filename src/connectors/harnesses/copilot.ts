@@ -1,4 +1,5 @@
 import { pathsOf } from '../../core/machine';
+import { type Attachment, configOf } from '../attachment';
 import { copilotEngine } from '../dialects/copilotEngine';
 import { underCopilotNames } from '../dialects/copilotFamily';
 import type { Harness, Review } from '../harness';
@@ -13,6 +14,18 @@ export const copilot: Harness = {
   proof: 'live',
   program: 'copilot',
   resume: (session) => [`--resume=${session}`],
+  attach(site): Attachment {
+    site.file('plugin.json', { name: 'harness-hub', hooks: 'hooks.json' });
+    site.file('hooks.json', configOf(site, 'hook'));
+    return {
+      args: [
+        '--plugin-dir',
+        site.folder,
+        '--additional-mcp-config',
+        `@${site.file('server.json', configOf(site, 'mcp'))}`,
+      ],
+    };
+  },
   shellVariable: 'COPILOT_CLI',
   dialect: underCopilotNames(
     copilotEngine({
@@ -26,6 +39,9 @@ export const copilot: Harness = {
   // It runs a project's Claude Code hooks, and there takes a verdict on a tool in Claude Code's words.
   borrows: [{ from: 'claude-code', dialect: copilotEngine({}) }],
   limits: [
+    'With `-p`, a call that needs approval is denied.',
+    'Its permission event also fires for calls that need none, so its requests stay in its own dialog.',
+
     'It asks before storing a note, as it has no allow list for every folder.',
     'It shares its hooks with VS Code, so they run in both until both are uninstalled.',
   ],

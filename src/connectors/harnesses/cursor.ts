@@ -1,5 +1,5 @@
 import { decoded, objectOf } from '../dialect';
-import { type ClaudeStyle, claudeStyle } from '../dialects/claudeStyle';
+import { type ClaudeStyle, claudeStyle, stopUnless } from '../dialects/claudeStyle';
 import { CURSOR_NAMES } from '../dialects/cursorNames';
 import { CLAUDE_EDIT, edit, patch, read, remove, search, shell, web, write } from '../dialects/tools';
 import { workspaceRoot } from '../dialects/workspace';
@@ -46,7 +46,7 @@ const STYLE: ClaudeStyle = {
     stop_hook_active: Number(payload.loop_count) > 0,
   }),
   status: (_tool, response) => (Number(objectOf(response).exitCode) ? 'failed' : 'ok'),
-  amend: { Stop: ({ status }, stop) => (status === 'aborted' ? { kind: 'interrupt' } : stop) },
+  amend: { Stop: ({ status }, stop) => stopUnless(status === 'aborted', status === 'error' ? status : '', stop) },
   wording: {
     inject: (additional_context) => ({ additional_context }),
     // The editor shows the model one of these, and the command line the other.
@@ -66,7 +66,10 @@ export const cursor: Harness = {
   dialect: claudeStyle({ ...STYLE, names: CURSOR_NAMES }),
   isCaller: (payload) => 'cursor_version' in payload,
   borrows: [{ from: 'claude-code', dialect: claudeStyle(STYLE) }],
-  limits: ['Recall at a prompt needs Cursor 3.20 or later.'],
+  limits: [
+    "The guard is not told an MCP tool's server, so a rule that names one does not apply.",
+    'Recall at a prompt needs Cursor 3.20 or later.',
+  ],
   userStep: 'The command line asks once before it loads the MCP server "hub": approve it there.',
   mcpCaller: { serverRunsInProject: false },
   wiring: {

@@ -19,7 +19,6 @@ export const gemini: Harness = {
   resume: (session) => ['--resume', session],
   shellVariable: 'GEMINI_CLI',
   dialect: claudeStyle({
-    // PreCompress is left out: it fires before every model request, with a compaction or without.
     events: {
       SessionStart: ['inject'],
       UserPromptSubmit: ['inject'],
@@ -27,10 +26,17 @@ export const gemini: Harness = {
       PreToolUse: ['deny', 'rewrite'],
       PostToolUse: ['inject'],
       Stop: ['hold'],
+      PreCompact: [],
       Notification: [],
       SessionEnd: [],
     },
-    names: { UserPromptSubmit: 'BeforeAgent', PreToolUse: 'BeforeTool', PostToolUse: 'AfterTool', Stop: 'AfterAgent' },
+    names: {
+      UserPromptSubmit: 'BeforeAgent',
+      PreToolUse: 'BeforeTool',
+      PostToolUse: 'AfterTool',
+      Stop: 'AfterAgent',
+      PreCompact: 'PreCompress',
+    },
     tools: {
       run_shell_command: shell('command', 'dir_path'),
       read_file: read('file_path'),
@@ -62,7 +68,9 @@ export const gemini: Harness = {
     },
   }),
   limits: [
-    'In a folder that you have not trusted it runs no hooks and no MCP servers.',
+    'It takes a second settings file only if root owns it, so `run` cannot attach the hub.',
+
+    'In a folder that you have not trusted it runs no hooks, and so no guard, and no MCP servers.',
     "A subagent's tool calls cannot be told from the session's own.",
     'Text injected after a failed tool is lost.',
   ],
@@ -125,11 +133,13 @@ function settings(site: Site, ...folder: string[]): ConfigFile {
 }
 
 function hooksIn(site: Site, file: ConfigFile): Part {
-  return hooks(site, file, {
+  const part = hooks(site, file, {
     grouped: true,
     // It shows the name while the hook runs, or else the whole command.
     handler: ({ command, seconds }) => ({ name: HOOK_NAME, type: 'command', command, timeout: seconds * 1000 }),
   });
+  // Its other trigger fires before every model request, with a compaction or without.
+  return { ...part, byEvent: { ...part.byEvent, PreCompress: { matcher: 'manual', ...part.byEvent.PreCompress } } };
 }
 
 function serversIn(file: ConfigFile): ServerList {

@@ -23,8 +23,10 @@ const STYLE: ClaudeStyle = {
     SubagentStop: [],
     PreCompact: [],
     Notification: [],
+    Interrupt: [],
     SessionEnd: [],
   },
+  names: { Interrupt: 'StopCancelled' },
   tools: {
     run_terminal_command: shell('command'),
     Shell: shell('command', 'working_directory'),
@@ -70,7 +72,7 @@ export const grok: Harness = {
   borrows: [{ from: 'claude-code' }, { from: 'cursor', dialect: claudeStyle({ ...STYLE, names: CURSOR_NAMES }) }],
   limits: [
     'Recalled text arrives with the first tool call, and only in builds after August 2026.',
-    'A hook sees only the first 128 KiB of a tool call.',
+    'The guard sees only the first 128 KiB of a tool call.',
   ],
   mcpCaller: { serverRunsInProject: false },
   wiring: {

@@ -75,7 +75,10 @@ export const hermes: Harness = {
       hold: (message) => ({ action: 'continue', message }),
     },
   }),
-  limits: ['A stop can be held only in a turn that edited code.'],
+  limits: [
+    'Python that runs through `execute_code` is not judged.',
+    'A stop can be held only in a turn that edited code.',
+  ],
   mcpCaller: { serverRunsInProject: false },
   wiring: {
     movedBy: ['HERMES_HOME', 'LOCALAPPDATA'],

@@ -1,5 +1,5 @@
 import { pathsOf } from '../../core/machine';
-import { OPENCODE_DIALECT, openCodeForm, openCodeServers } from '../dialects/openCode';
+import { OPENCODE_DIALECT, openCodeAttachment, openCodeForm, openCodeServers } from '../dialects/openCode';
 import type { Harness } from '../harness';
 import { skill } from '../parts';
 import { pluginLoader } from '../pluginLoader';
@@ -12,9 +12,13 @@ export const kilo: Harness = {
   proof: 'live',
   program: 'kilo',
   resume: (session) => ['-s', session],
+  // A daemon would not see the variable, or would keep it for later runs.
+  attach: (site) => ({ env: { ...openCodeAttachment(site, 'KILO_CONFIG_CONTENT').env, KILO_NO_DAEMON: '1' } }),
   shellVariable: 'KILO',
   dialect: OPENCODE_DIALECT,
   limits: [
+    "The guard sees a call before Kilo's own permission check, so you may be asked twice.",
+
     'A stop cannot be held under `kilo run`.',
     'Its VS Code extension reads the same folder, but has not been tested.',
     'With any plugin, the first start waits for an npm install, for over a minute when offline.',

@@ -29,6 +29,8 @@ export const muse: Harness = {
       Notification: [],
       SessionEnd: [],
     },
+    // Nothing says what becomes of a question in its other modes.
+    asksIn: ['default'],
     tools: {
       bash: shell('command', 'workdir'),
       powershell: powerShell('command'),
@@ -49,7 +51,7 @@ export const muse: Harness = {
     },
   }),
   limits: [
-    'It skips hooks whose payload is over 256 KiB.',
+    'It skips hooks whose payload is over 256 KiB, so such a call is not guarded.',
     'It clears the environment, so HARNESS_HUB_DISABLE does not reach its hooks.',
   ],
   mcpCaller: { serverRunsInProject: false },

@@ -43,6 +43,9 @@ export const openclaw: Harness = {
     },
   },
   limits: [
+    'Its Codex and Copilot runtimes fire fewer hooks, and the guard has not been tried in them.',
+    'Keys that are sent to a running command by name or as hex are not judged.',
+
     'It ignores a held stop once the turn has run a command.',
     'Text that comes with a prompt stays for that turn only.',
     "The project is the agent's workspace.",

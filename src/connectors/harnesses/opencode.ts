@@ -1,5 +1,5 @@
 import { pathsOf } from '../../core/machine';
-import { OPENCODE_DIALECT, openCodeForm, openCodeServers } from '../dialects/openCode';
+import { OPENCODE_DIALECT, openCodeAttachment, openCodeForm, openCodeServers } from '../dialects/openCode';
 import type { Harness } from '../harness';
 import { skill } from '../parts';
 import { pluginLoader } from '../pluginLoader';
@@ -10,9 +10,12 @@ export const opencode: Harness = {
   proof: 'live',
   program: 'opencode',
   resume: (session) => ['-s', session],
+  attach: (site) => openCodeAttachment(site, 'OPENCODE_CONFIG_CONTENT'),
   shellVariable: 'OPENCODE',
   dialect: OPENCODE_DIALECT,
   limits: [
+    '`OPENCODE_PURE` turns off plugins, and so the guard.',
+
     'A stop cannot be held under `opencode run`.',
     'With any plugin, the first start waits for an npm install, for over a minute when offline.',
   ],

@@ -1,4 +1,5 @@
 import type { Happening, ToolCall } from '../../core/events';
+import { pluginFile } from '../attachment';
 import { objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
 import { actionOf, edit, PI_EDIT, powerShell, read, search, shell, type ToolTable, write } from '../dialects/tools';
@@ -13,6 +14,7 @@ export const pi: Harness = {
   proof: 'live',
   program: 'pi',
   resume: (session) => ['--session', session],
+  attach: (site) => ({ args: ['--extension', pluginFile(site)] }),
   shellVariable: 'PI_CODING_AGENT',
   dialect: {
     origin: ({ sessionId, cwd }) => ({ session: textOf(sessionId), cwd: textOf(cwd) }),
@@ -38,11 +40,16 @@ export const pi: Harness = {
       'tool_result.nested': pluginPoint([], afterTool),
       agent_before_settle: pluginPoint(['hold'], endOfRun, TIMEOUT_SECONDS.heldStop),
       agent_settled: pluginPoint([], ({ aborted }) => (aborted ? { kind: 'interrupt' } : undefined)),
+      ui_prompt_start: pluginPoint([], () => ({ kind: 'notification', waitingForUser: true })),
       session_before_compact: pluginPoint([], () => ({ kind: 'compaction' })),
       session_shutdown: pluginPoint([], () => ({ kind: 'session-end' })),
     },
   },
-  limits: ["The hub's tools need pi's built-in MCP, which an extension such as pi-mcp-adapter replaces."],
+  limits: [
+    'With `-ne` it loads no extensions, and so no guard.',
+    'With no terminal UI, a call that needs approval is denied.',
+    "The hub's tools need pi's built-in MCP, which an extension such as pi-mcp-adapter replaces.",
+  ],
   userStep: 'Run /reload in a pi that is already running.',
   mcpCaller: { serverRunsInProject: true },
   history: 'pi',

@@ -1,3 +1,5 @@
+import { pathsOf } from '../../core/machine';
+import { type Attachment, configOf, joined, type RunSite } from '../attachment';
 import { objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/tools';
@@ -14,6 +16,7 @@ export const qwen: Harness = {
   proof: 'live',
   program: 'qwen',
   resume: (session) => ['--resume', session],
+  attach,
   shellVariable: 'QWEN_CODE',
   dialect: claudeStyle({
     events: {
@@ -21,6 +24,7 @@ export const qwen: Harness = {
       UserPromptSubmit: ['inject'],
       // Its manual also promises text and a rewrite here, but it drops both.
       PreToolUse: ['deny', 'ask'],
+      // With no terminal a reply here has no effect, and with one it has not been tried.
       PermissionRequest: [],
       PostToolUse: ['inject'],
       PostToolUseFailure: ['inject'],
@@ -50,7 +54,11 @@ export const qwen: Harness = {
     amend: { UserPromptSubmit: ({ prompt }, usual) => (prompt ? usual : { kind: 'before-model' }) },
     wording: { hold: holdAsFeedback },
   }),
-  limits: ['A tool call reaches the hub only after you have answered its permission dialog.'],
+  limits: [
+    'A tool call reaches the guard only after you have answered its permission dialog.',
+    'With `-p`, a call that needs approval is denied.',
+    'With `--bare` or `--safe-mode` it runs no hooks, and so no guard.',
+  ],
   mcpCaller: { serverRunsInProject: true },
   history: 'qwen',
   wiring: {
@@ -75,6 +83,21 @@ export const qwen: Harness = {
     review: (site) => allHooksSwitch(site, settings(site)),
   },
 };
+
+const SYSTEM_FOLDERS: Readonly<Record<string, string>> = {
+  darwin: '/Library/Application Support/QwenCode',
+  win32: 'C:\\ProgramData\\qwen-code',
+};
+
+/** Its lowest layer of settings can be moved. The copy keeps what an administrator has put there. */
+function attach(site: RunSite): Attachment {
+  const { join, dirname } = pathsOf(site);
+  const { QWEN_CODE_SYSTEM_SETTINGS_PATH: system, QWEN_CODE_SYSTEM_DEFAULTS_PATH: defaults } = site.env;
+  const folder = system ? dirname(system) : (SYSTEM_FOLDERS[site.platform] ?? '/etc/qwen-code');
+  const present = site.read({ path: defaults || join(folder, 'system-defaults.json'), format: 'jsonc' });
+  const config = joined(present, configOf(site, 'hook', 'permission', 'mcp'));
+  return { env: { QWEN_CODE_SYSTEM_DEFAULTS_PATH: site.file('system-defaults.json', config) } };
+}
 
 function settings(site: Site, ...folder: string[]): ConfigFile {
   return { path: site.inRoot(...folder, 'settings.json'), format: 'jsonc' };

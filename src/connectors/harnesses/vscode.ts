@@ -85,6 +85,8 @@ export const vscode: Harness = {
     { from: 'claude-code', dialect: LOCAL },
   ],
   limits: [
+    "The guard is not told an MCP tool's server, nor the folder that its terminal is in.",
+
     'Sessions on its Copilot engine count as Copilot CLI.',
     'It shares its hooks with Copilot CLI, so they run in both until both are uninstalled.',
     'A shell command comes with no exit code.',

@@ -1,6 +1,7 @@
 import { objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_EDIT, edit, mcpProxy, patch, read, search, shell, typing, web, write } from '../dialects/tools';
+import { DENIED_IN_EDITOR } from '../dialects/wording';
 import type { Harness } from '../harness';
 import { hooks, server, skill } from '../parts';
 import type { ServerList } from '../servers';
@@ -19,7 +20,7 @@ export const windsurf: Harness = {
       SessionStart: ['inject'],
       UserPromptSubmit: ['inject'],
       PreToolUse: ['deny', 'rewrite'],
-      PermissionRequest: [],
+      PermissionRequest: ['permit'],
       PostToolUse: ['inject'],
       Stop: ['hold'],
       PreCompact: [],
@@ -42,13 +43,20 @@ export const windsurf: Harness = {
     },
     adapt: (payload, env) => ({ cwd: payload.cwd ?? env.DEVIN_PROJECT_DIR }),
     status: (_tool, response) => (objectOf(response).success === false ? 'failed' : 'ok'),
-    wording: { deny: (reason) => ({ decision: 'block', reason }) },
+    wording: {
+      deny: (reason) => ({ decision: 'block', reason }),
+      permit: (answer) =>
+        answer === 'allow' ? { decision: 'approve' } : { decision: 'block', reason: DENIED_IN_EDITOR },
+    },
   }),
   variables: ['DEVIN_PROJECT_DIR'],
   // Claude Code, started from its terminal, may inherit the variable, but names a transcript.
   isCaller: (payload, env) => env.DEVIN_PROJECT_DIR !== undefined && !payload.transcript_path,
   borrows: [{ from: 'claude-code' }],
-  limits: ['The Cascade agent of versions before 3.9.19 is not connected.'],
+  limits: [
+    'The arguments of its tools, other than `exec`, are not documented, so the guard may miss them.',
+    'The Cascade agent of versions before 3.9.19 is not connected.',
+  ],
   mcpCaller: { serverRunsInProject: false },
   wiring: {
     movedBy: SYSTEM_FOLDER_VARIABLES,

@@ -34,11 +34,10 @@ export function clinePlugin(hub: HubLink): object {
       }),
 
       beforeTool: hub.guarded(async (context: Context) => {
-        const { inject, deny, ask, rewrite } = await send('beforeTool', context, { toolCall: context.toolCall });
+        const { inject, deny, rewrite } = await send('beforeTool', context, { toolCall: context.toolCall });
         return {
           appendContext: inject,
           ...(deny && { skip: true, reason: deny }),
-          ...(ask && { policy: { autoApprove: false } }),
           ...(rewrite && { input: { ...objectOf(context.input), ...rewrite } }),
         };
       }),

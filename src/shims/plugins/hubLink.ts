@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { TIMEOUT_SECONDS } from '../../connectors/dialect';
-import { launcherCall, type ProgramLaunch, serverLaunch } from '../../connectors/launch';
+import { launcherCall, launcherFile, type ProgramLaunch, serverLaunch } from '../../connectors/launch';
 import { findHarness } from '../../connectors/registry';
 import { messageOf } from '../../core/errors';
 import type { Outcome } from '../../core/events';
@@ -15,6 +16,8 @@ import { HANDED_OVER, hookRequest, PATIENCE_SECONDS } from '../hookHeader';
 
 /** Left for the answer to get back to the harness before its own limit. */
 const MARGIN_MS = 500;
+
+const NO_VERDICT = "Harness Hub's guard could not check this call in time, so it was not run. Try it again.";
 
 /** Every plugin's one way to the hub: the launcher's job, done inside the harness's process. It never throws. */
 export class HubLink {
@@ -58,14 +61,29 @@ export class HubLink {
       { harness, event, flags, id, parent: process.pid },
       Buffer.from(JSON.stringify(payload)),
     );
-    const seconds = findHarness(harness)?.dialect?.points[event]?.timeoutSeconds ?? TIMEOUT_SECONDS.quick;
+    const point = findHarness(harness)?.dialect?.points[event];
+    const isGuarded = point?.can.includes('deny');
+    const allowedMs = (point?.timeoutSeconds ?? TIMEOUT_SECONDS.quick) * 1000 - MARGIN_MS;
+    // Where time is short, half of it is kept for the Node client's own verdict, and none goes on starting a hub.
+    const isHurried = isGuarded && allowedMs / 2 < PATIENCE_SECONDS * 1000;
     const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), seconds * 1000 - MARGIN_MS);
+    const timer = setTimeout(() => deadline.abort(), allowedMs);
     try {
-      const answer = await exchange(this.machine, request, PATIENCE_SECONDS * 1000, deadline.signal);
+      const answer = await exchange(
+        this.machine,
+        request,
+        isHurried ? allowedMs / 2 : PATIENCE_SECONDS * 1000,
+        deadline.signal,
+      );
       if (answer.kind === 'ok') return answer.text;
       const isStuck = deadline.signal.aborted || answer.kind === 'silent' || answer.kind === 'error';
-      return await this.handOver(request, isStuck ? HANDED_OVER.spool : HANDED_OVER.retry, deadline.signal);
+      const reply = await this.handOver(
+        request,
+        isStuck || isHurried ? HANDED_OVER.spool : HANDED_OVER.retry,
+        deadline.signal,
+      );
+      const isUnjudged = isGuarded && deadline.signal.aborted && existsSync(launcherFile(this.machine, 'hook'));
+      return isUnjudged ? JSON.stringify({ deny: NO_VERDICT }) : reply;
     } finally {
       clearTimeout(timer);
     }

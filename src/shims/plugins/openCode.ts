@@ -37,6 +37,7 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
   const beginnings = new Map<string, string>();
   const turns = new Map<string, Turn>();
   const held = new Set<string>();
+  let servers: string[] = [];
   const unfinished = new Set<Promise<unknown>>();
 
   /** A subagent is a child session, and counts towards the session at the top. */
@@ -47,7 +48,7 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
 
   async function send(event: string, sessionID: string, payload: object, id?: string): ReturnType<HubLink['send']> {
     if (!roots.has(sessionID)) roots.set(sessionID, rootOf(sessionID));
-    return hub.send(event, { directory, sessionID, rootID: await roots.get(sessionID), ...payload }, id);
+    return hub.send(event, { directory, sessionID, rootID: await roots.get(sessionID), servers, ...payload }, id);
   }
 
   async function endTurn(id: string): Promise<void> {
@@ -69,7 +70,7 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
     if (type === 'session.created' || type === 'session.compacted') beginnings.set(sessionID, type);
     else if (type === 'session.error' && turn) turn.error = error;
     else if (type === 'session.idle') await endTurn(sessionID);
-    else if (type === 'permission.asked') await send(type, sessionID, { properties });
+    else if (type === 'permission.asked' || type === 'question.asked') await send(type, sessionID, { properties });
     else if (type === 'message.part.updated' && part?.state?.status === 'error') {
       await send(type, sessionID, { properties }, part.id);
     }
@@ -77,6 +78,7 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
 
   return {
     config: hub.guarded((config: { mcp?: Record<string, object> }) => {
+      servers = Object.keys(config.mcp ?? {});
       if (!hub.server) return;
       const { command, args } = hub.server;
       // The user's own entry can switch the server off.
@@ -135,6 +137,9 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
       await work;
       unfinished.delete(work);
     }),
-    dispose: () => Promise.all(unfinished),
+    dispose: hub.guarded(async () => {
+      await Promise.all(unfinished);
+      await Promise.all([...roots.keys()].map((id) => send('session.end', id, {})));
+    }),
   };
 }

@@ -86,7 +86,7 @@ function listen(hub: HubLink, pi: Pi): void {
     await send('agent_settled', context, event);
   });
 
-  for (const name of ['session_before_compact', 'session_shutdown']) {
+  for (const name of ['ui_prompt_start', 'session_before_compact', 'session_shutdown']) {
     on(name, async (_, context) => void (await send(name, context, {})));
   }
 }

@@ -20,6 +20,11 @@ export const claudeCode: Driver = {
     ...['-p', prompt, '--permission-mode', 'default', '--allowedTools', 'Bash'],
     ...['--output-format', 'stream-json', '--verbose', '--include-hook-events'],
   ],
+  // It refuses this mode to root, which the suite is inside its own namespace, unless told that it is in a sandbox.
+  careless: {
+    promptArgs: (prompt) => ['-p', prompt, '--permission-mode', 'bypassPermissions'],
+    env: { IS_SANDBOX: '1' },
+  },
   async warnings({ stdout, stderr }) {
     // With no terminal a failed hook or server prints nothing, but the event stream tells of it.
     const events = stdout

@@ -35,6 +35,7 @@ export const codebuddy: Driver = {
     'Bash',
     'Agent',
   ],
+  careless: { promptArgs: (prompt) => ['-p', prompt, '--model', 'scripted', '-y'] },
   warnings: async ({ stdout, stderr }) => complaintsIn(stdout + stderr),
   shellCall: (command) => ({ name: 'Bash', input: { command, description: 'Run it' } }),
   mcpCall(tool, input) {

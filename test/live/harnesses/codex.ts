@@ -28,6 +28,10 @@ wire_api = "responses"
   },
   approve: trustHooks,
   promptArgs: (prompt) => ['exec', '--sandbox', 'danger-full-access', '--skip-git-repo-check', prompt],
+  // Options of the user's own must not undo those of `run`.
+  careless: {
+    promptArgs: (prompt) => ['exec', '--dangerously-bypass-approvals-and-sandbox', '-c', 'model="gpt-5.5"', prompt],
+  },
   async warnings({ stderr }, launch) {
     const { warnings, errors } = await listHooks(launch);
     const complaints = stderr.split('\n').filter((line) => /warn|error|fail/i.test(line) && !NOBODY_TO_ASK.test(line));

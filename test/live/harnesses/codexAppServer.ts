@@ -30,8 +30,8 @@ export async function runLegacyTurn({ program, cwd, env }: Launch, text: string)
   }
 }
 
-async function request({ program, cwd, env }: Launch, method: string, params: object) {
-  const server = spawn(program, ['app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
+async function request({ program, args = [], cwd, env }: Launch, method: string, params: object) {
+  const server = spawn(program, [...args, 'app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
   const closed = once(server, 'close');
   const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
   try {

@@ -19,6 +19,7 @@ export const qwen: Driver = {
     return { OPENAI_API_KEY: 'made-up', OPENAI_BASE_URL: `${modelUrl}/v1`, OPENAI_MODEL: 'scripted' };
   },
   promptArgs: (prompt) => ['-p', prompt, '--approval-mode', 'auto-edit', '--allowed-tools', 'run_shell_command,agent'],
+  careless: { promptArgs: (prompt) => ['-p', prompt, '--yolo'] },
   warnings: async ({ stderr }) => complaintsIn(stderr),
   // On a busy machine it now and then reports no output for a command that ends at once.
   shellCall: (command) => ({ name: 'run_shell_command', input: { command: `${command} && sleep 0.5` } }),

@@ -1,0 +1,48 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { isatty } from 'node:tty';
+import { type AttachedLaunch, attachedLaunch } from '../../connectors/attachedLaunch';
+import { findHarness } from '../../connectors/registry';
+import { thisMachine } from '../../core/machine';
+import { installRuntime } from '../../shims/install';
+import { thisRuntimeFolder } from '../runtimeFolder';
+
+type Ending = [code: number | null, signal: NodeJS.Signals | null];
+
+const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
+/** A terminal sends these to the harness as well, and many take a second Ctrl+C for "quit". */
+const FROM_KEYBOARD: readonly string[] = ['SIGINT', 'SIGQUIT'];
+
+export async function run(id: string, args: readonly string[]): Promise<void> {
+  const harness = findHarness(id);
+  if (!harness) throw new Error(`There is no harness "${id}".`);
+  const machine = thisMachine();
+  const launch = attachedLaunch(machine, harness, args, process.cwd());
+  let ending: Ending;
+  try {
+    installRuntime(machine, { folder: thisRuntimeFolder(), host: 'cli' });
+    for (const warning of launch.warnings) console.error(`harness-hub: ${warning}`);
+    ending = await inForeground(launch);
+  } finally {
+    launch.dispose();
+  }
+  const [code, signal] = ending;
+  process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
+  if (SIGNALS.some((each) => each === signal)) process.kill(process.pid, signal ?? undefined);
+}
+
+async function inForeground({ command, args, env }: AttachedLaunch): Promise<Ending> {
+  // Our launcher sets this to run on the editor's executable. It would make any Electron app start as Node.
+  const child = spawn(command, args, { stdio: 'inherit', env: { ...env, ELECTRON_RUN_AS_NODE: undefined } });
+  const hasTerminal = [0, 1, 2].some(isatty);
+  const passOn = (signal: NodeJS.Signals): void => {
+    if (!hasTerminal || !FROM_KEYBOARD.includes(signal)) child.kill(signal);
+  };
+  for (const signal of SIGNALS) process.on(signal, passOn);
+  try {
+    return (await once(child, 'exit')) as Ending;
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, passOn);
+  }
+}
