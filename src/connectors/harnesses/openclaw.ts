@@ -46,6 +46,7 @@ export const openclaw: Harness = {
     'Its Codex and Copilot runtimes fire fewer hooks, and the guard has not been tried in them.',
     'Keys that are sent to a running command by name or as hex are not judged.',
 
+    'With no terminal UI, a call that needs approval is denied, and the model is not told why.',
     'It ignores a held stop once the turn has run a command.',
     'Text that comes with a prompt stays for that turn only.',
     "The project is the agent's workspace.",

@@ -21,6 +21,8 @@ interface Context {
 }
 
 const REMEMBERED_SESSIONS = 5000;
+/** The Gateway's limit on an approval's description. */
+const LONGEST_QUESTION = 512;
 
 /** Tool hooks name no folder. One process registers the plugin several times, so this is not the plugin's own. */
 const workspaces = new Map<string, string>();
@@ -47,7 +49,13 @@ function register(hub: HubLink, api: Api): void {
     const { deny, ask, rewrite } = await send('before_tool_call', event, context);
     if (deny) return { block: true, blockReason: deny };
     if (ask)
-      return { requireApproval: { title: 'Harness Hub', description: ask, allowedDecisions: ['allow-once', 'deny'] } };
+      return {
+        requireApproval: {
+          title: 'Harness Hub',
+          description: ask.slice(0, LONGEST_QUESTION),
+          allowedDecisions: ['allow-once', 'deny'],
+        },
+      };
     return rewrite && { params: { ...event.params, ...rewrite } };
   });
 

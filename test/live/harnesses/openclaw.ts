@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Driver } from '../driver';
 
+/** The second is what becomes of the guard's question when there is no terminal. */
+const EXPECTED = /^\[session-sqlite\]|Plugin approval unavailable: non-interactive/;
+
 export const openclaw: Driver = {
   id: 'openclaw',
   package: 'openclaw',
@@ -24,7 +27,7 @@ export const openclaw: Driver = {
   warnings: async ({ stdout, stderr }) =>
     (stdout + stderr)
       .split('\n')
-      .filter((line) => /\bhub\b|plugin|mcp|config|skill/i.test(line) && !line.startsWith('[session-sqlite]')),
+      .filter((line) => /\bhub\b|plugin|mcp|config|skill/i.test(line) && !EXPECTED.test(line)),
   shellCall: (command) => ({ name: 'exec', input: { command } }),
   mcpCall: (tool, args) => ({ name: 'tool_call', input: { id: `hub__${tool}`, args } }),
   failingCall: { name: 'read', input: { path: 'missing.txt' } },
