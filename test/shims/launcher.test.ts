@@ -46,7 +46,7 @@ describe.each([
   test('passes bytes unchanged, waits when told to, and forwards only the listed variables', async () => {
     const sandbox = setUp();
     const requests = [];
-    const hub = await scriptedHub(sandbox, async (request, wait) => {
+    const hub = await scriptedHub(sandbox, async (request, { wait }) => {
       requests.push(request);
       wait(60);
       await delay(PATIENCE_SECONDS * 1000 + 300);
