@@ -56,15 +56,17 @@ copyFileSync('src/views/api/declarations.ts', 'dist/api.d.ts');
 const schema = await build({
   ...common,
   stdin: {
-    contents: `import { toJSONSchema } from 'zod/mini'; import { settingsSchema } from './src/core/settings';
-      export default { ...toJSONSchema(settingsSchema, { target: 'draft-7' }), allowTrailingCommas: true };`,
+    contents: `import { toJSONSchema } from 'zod/mini'; import { projectPolicySchema, settingsSchema } from './src/core/settings';
+      const json = (schema) => ({ ...toJSONSchema(schema, { target: 'draft-7' }), allowTrailingCommas: true });
+      export default { settings: json(settingsSchema), policy: json(projectPolicySchema) };`,
     resolveDir: '.',
   },
   format: 'esm',
   write: false,
 });
 const generated = await import(`data:text/javascript,${encodeURIComponent(schema.outputFiles[0].text)}`);
-writeFileSync('dist/settings.schema.json', JSON.stringify(generated.default, null, 2));
+for (const [name, json] of Object.entries(generated.default))
+  writeFileSync(`dist/${name}.schema.json`, JSON.stringify(json, null, 2));
 
 // Tells two builds of one version apart when the runtime is copied into the hub's folder.
 const hash = createHash('sha256');

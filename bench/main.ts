@@ -4,12 +4,13 @@ import { parseArgs } from 'node:util';
 import { Sandbox } from '../test/support/sandbox';
 import { commands } from './commands';
 import { gateway } from './gateway';
+import { guard } from './guard';
 import { hooks } from './hooks';
 import { recall } from './recall';
 import { scale } from './scale';
 import { setup } from './setup';
 
-const PARTS = { hooks, commands, setup, recall, scale, gateway };
+const PARTS = { hooks, guard, commands, setup, recall, scale, gateway };
 const options = { locomo: { type: 'string' }, sizes: { type: 'string' } };
 const { positionals, values } = parseArgs({ options, allowPositionals: true });
 

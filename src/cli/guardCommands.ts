@@ -8,6 +8,18 @@ export function addGuardCommands(program: Command): void {
   program.commandsGroup('Guard and activity:');
   const guard = program.command('guard').description('explain a verdict, let a rule pass, or read the audit log');
   guard
+    .command('check')
+    .description('say what the guard makes of a shell command here, without running it')
+    .argument('<command...>', 'the command, in quotes')
+    .option('--powershell', 'read it as PowerShell')
+    .option('--json', 'print the verdict and the findings')
+    .action(async (words, options) => (await import('./commands/guardCheck')).check(words.join(' '), options));
+  guard
+    .command('rules')
+    .description('list the rules in force in this project')
+    .option('--json', 'print an array')
+    .action(async (options) => (await import('./commands/guardCheck')).listRules(options));
+  guard
     .command('allow')
     .description('let a rule pass once in this project; only from a terminal of your own')
     .argument('<rule...>')

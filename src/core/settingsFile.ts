@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { ZodMiniType } from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { messageOf } from './errors';
 import type { Machine } from './machine';
@@ -65,23 +66,38 @@ export class SettingsFile {
 }
 
 export function parseSettings(text: string): WrittenSettings {
+  return parseJsonc(text, settingsSchema, ({ projects = {} }) => {
+    const relative = Object.keys(projects).find((path) => !isAbsolute(expandHome(path, '/')));
+    return relative === undefined
+      ? undefined
+      : { path: ['projects', relative], cause: `"${relative}" is not an absolute path` };
+  });
+}
+
+/** Throws an error that names the line. `faultIn` finds what the schema cannot say. */
+export function parseJsonc<T>(text: string, schema: ZodMiniType<T>, faultIn?: (data: T) => Fault | undefined): T {
   const failure = (offset: number, cause: string): Error =>
     new Error(`line ${text.slice(0, offset).split('\n').length}: ${cause}`);
 
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) throw failure(errors[0].offset, printParseErrorCode(errors[0].error));
-  if (!tree) return {};
+  if (!tree) return schema.parse({});
 
   const offsetOf = (path: PropertyKey[]): number => findNodeAtLocation(tree, path as string[])?.offset ?? 0;
-  const result = settingsSchema.safeParse(getNodeValue(tree), { error: en().localeError });
+  const result = schema.safeParse(getNodeValue(tree), { error: en().localeError });
   if (!result.success) {
     const { path = [], message } = result.error.issues[0] ?? {};
     throw failure(offsetOf(path), [path.join('.'), message].filter(Boolean).join(': '));
   }
-  const relative = Object.keys(result.data.projects ?? {}).find((path) => !isAbsolute(expandHome(path, '/')));
-  if (relative !== undefined) throw failure(offsetOf(['projects', relative]), `"${relative}" is not an absolute path`);
+  const fault = faultIn?.(result.data);
+  if (fault) throw failure(offsetOf(fault.path), fault.cause);
   return result.data;
+}
+
+interface Fault {
+  readonly path: string[];
+  readonly cause: string;
 }
 
 function expandHome(path: string, home: string): string {

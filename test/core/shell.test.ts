@@ -8,7 +8,7 @@ const commandsOf = (source) => read(source).pipelines.flatMap(({ commands }) => 
 test.for([
   [`cat ~/x "~/x" \\~/x ~other`, ['/home/a b/x', '~/x', '~/x', '~other']],
   [`cat "$HOME"/x $\{HOME}/y '$HOME'`, ['/home/a b/x', '/home/a b/y', '$HOME']],
-  [`cat a\\ b 'c'"d" $'e\\tf' *.{md,txt}`, ['a b', 'cd', 'e\tf', '*.{md,txt}']],
+  [`cat a\\ b 'c'"d" $'e\\tf' *.{md,txt}`, ['a b', 'cd', 'e\tf', '*.md', '*.txt']],
   [`D=~/notes; cat "$D/x"`, ['/home/a b/notes/x']],
 ])('the words of %s are resolved', ([source, args]) => {
   expect(read(source).unmodelled).toBeUndefined();

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
-import { type ShellWord, type Variables, wordOf } from './words';
+import type { SyntaxNode } from 'unbash';
+import { Scope } from './scope';
+import { isKnown, PastLimit, SOMETHING, UNSET, type Value } from './value';
+import { type ShellCommand, ShellWalker } from './walk';
 
 export interface ShellScript {
   /** Every simple command, in order. Those inside loops, substitutions and `sh -c` are among them. */
@@ -12,7 +14,7 @@ export interface ShellScript {
 export interface Pipeline {
   /** How it is joined to the one before. */
   readonly after: ';' | '&&' | '||';
-  readonly commands: readonly SimpleCommand[];
+  readonly commands: SimpleCommand[];
 }
 
 export interface SimpleCommand {
@@ -28,130 +30,45 @@ export interface SimpleCommand {
 export interface ShellStart {
   readonly cwd: string;
   /** The variables whose values are known. */
-  readonly variables: Variables & { readonly HOME: string };
+  readonly variables: Readonly<Record<string, string>> & { readonly HOME: string };
 }
 
-const LIMITS = { characters: 1_000_000, depth: 200 };
-
-/** Reads a POSIX shell command without running any of it. */
-export function parseShell(source: string, start: ShellStart): ShellScript {
-  if (source.length > LIMITS.characters) return { pipelines: [], unmodelled: 'it is too long' };
-  const reader = new ScriptReader(start);
-  reader.visit(parse(source));
-  return { pipelines: reader.pipelines, unmodelled: reader.unmodelled };
-}
-
-class ScriptReader {
-  readonly pipelines: Pipeline[] = [];
-  unmodelled: string | undefined;
-  private cwd: string;
-  private readonly variables: Record<string, string | undefined>;
-  private depth = 0;
-
-  constructor({ cwd, variables }: ShellStart) {
-    this.cwd = cwd;
-    this.variables = Object.assign(Object.create(null), variables);
+/** Lists the pipelines of a POSIX shell command without running any of it. */
+export function parseShell(source: string, { cwd, variables }: ShellStart): ShellScript {
+  const pipelines: Pipeline[] = [];
+  let unmodelled: string | undefined;
+  const giveUp = (reason: string | undefined): void => {
+    unmodelled ??= reason;
+  };
+  const textOf = ({ text }: Value): string => {
+    if (!isKnown(text)) giveUp('it has a word whose value only the shell knows');
+    return text;
+  };
+  const run = ({ words, redirects, scope, after }: ShellCommand): Value => {
+    const [program = '', ...args] = words.map(textOf);
+    const files = redirects.map(({ kind, file }) => ({ writes: kind !== 'read', path: textOf(file) }));
+    const command = { program, args, redirects: files, cwd: scope.cwd };
+    if (after === '|') pipelines.at(-1)?.commands.push(command);
+    else pipelines.push({ after, commands: [command] });
+    if (!/(?:^|\/)(?:ba|z|da)?sh$/.test(program) || !/^-\w*c$/.test(args[0] ?? '')) return SOMETHING;
+    giveUp('it starts another shell');
+    return walker.read(args[1] ?? '', scope.child());
+  };
+  const walker: ShellWalker = new ShellWalker({
+    run,
+    locate: (path, from) => resolve(from, path),
+    unset: () => ({ text: UNSET }),
+    notice: (node) => giveUp(obstacleIn(node)),
+  });
+  const scope = new Scope(cwd);
+  for (const [name, text] of Object.entries(variables)) scope.set(name, [{ text }]);
+  try {
+    walker.read(source, scope);
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    giveUp(`it ${error.message}`);
   }
-
-  visit(node: SyntaxNode, after: Pipeline['after'] = ';'): void {
-    if (this.depth === LIMITS.depth) {
-      this.giveUp('it is nested too deeply');
-      return;
-    }
-    this.depth++;
-    this.read(node, after);
-    this.depth--;
-  }
-
-  private read(node: SyntaxNode, after: Pipeline['after']): void {
-    switch (node.type) {
-      case 'AndOr':
-        for (const [at, command] of node.commands.entries()) this.visit(command, node.operators[at - 1]);
-        return;
-      case 'Command':
-        this.pipelines.push({ after, commands: [this.command(node)] });
-        return;
-      case 'Pipeline':
-        if (node.prefixes.length === 0 && node.commands.every((each) => each.type === 'Command')) {
-          this.pipelines.push({
-            after,
-            commands: this.inSubshell(() => node.commands.map((each) => this.command(each as Command))),
-          });
-          return;
-        }
-        break;
-      case 'For':
-        this.add(
-          'for',
-          (node.wordlist ?? []).map((word) => wordOf(word, this.variables).value),
-          [],
-        );
-        break;
-      case 'Redirected':
-        this.add('', [], node.redirects);
-        break;
-    }
-    const obstacle = obstacleIn(node);
-    if (obstacle) this.giveUp(obstacle);
-    const children = (): void => forEachChild(node, (child) => this.visit(child));
-    if (node.type === 'Subshell' || node.type === 'CommandExpansion') this.inSubshell(children);
-    else children();
-  }
-
-  private command(node: Command): SimpleCommand {
-    forEachChild(node, (child) => this.visit(child));
-    const words = [node.name ?? [], node.args].flat();
-    const [program = '', ...args] = words.map((word) =>
-      word.type === 'Word' ? this.valueOf(wordOf(word, this.variables)) : word.text,
-    );
-    const command = { program, args, redirects: this.redirectsOf(node.redirects), cwd: this.cwd };
-    if (program === '' || program === 'export') this.assign([...node.prefix, ...node.args]);
-    if (program === 'cd') this.cwd = resolve(this.cwd, args.at(-1) ?? this.variables.HOME ?? '');
-    const inner = /(?:^|\/)(?:ba|z|da)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? '') ? args[1] : undefined;
-    if (inner) {
-      this.giveUp('it starts another shell');
-      this.inSubshell(() => this.visit(parse(inner)));
-    }
-    return command;
-  }
-
-  private assign(nodes: readonly SyntaxNode[]): void {
-    for (const node of nodes) {
-      if (node.type !== 'Assignment') continue;
-      const word = node.value.type === 'Word' && !node.append ? wordOf(node.value, this.variables) : undefined;
-      this.variables[node.name] = word?.isKnown ? word.value : undefined;
-    }
-  }
-
-  private redirectsOf(redirections: readonly Redirection[]): SimpleCommand['redirects'] {
-    return redirections.flatMap((redirection) => {
-      if (redirection.type !== 'Redirect' || !redirection.target) return [];
-      const path = this.valueOf(wordOf(redirection.target, this.variables));
-      const isCopy = redirection.operator.endsWith('&') && /^(?:\d+|-)$/.test(path);
-      return isCopy ? [] : { writes: redirection.operator.includes('>'), path };
-    });
-  }
-
-  private add(program: string, args: string[], redirections: readonly Redirection[]): void {
-    const redirects = this.redirectsOf(redirections);
-    this.pipelines.push({ after: ';', commands: [{ program, args, redirects, cwd: this.cwd }] });
-  }
-
-  private valueOf({ value, isKnown }: ShellWord): string {
-    if (!isKnown) this.giveUp('it has a word whose value only the shell knows');
-    return value;
-  }
-
-  private inSubshell<T>(read: () => T): T {
-    const { cwd } = this;
-    const result = read();
-    this.cwd = cwd;
-    return result;
-  }
-
-  private giveUp(reason: string): void {
-    this.unmodelled ??= reason;
-  }
+  return { pipelines, unmodelled };
 }
 
 function obstacleIn(node: SyntaxNode): string | undefined {
@@ -163,8 +80,10 @@ function obstacleIn(node: SyntaxNode): string | undefined {
     case 'CommandExpansion':
     case 'ProcessSubstitution':
       return 'it has a substitution';
-    case 'CompoundList':
     case 'Pipeline':
+      return node.prefixes.length > 0 ? 'it has a loop, a condition or a group' : undefined;
+    case 'CompoundList':
+    case 'Function':
     case 'TestCommand':
     case 'ArithmeticCommand':
       return 'it has a loop, a condition or a group';

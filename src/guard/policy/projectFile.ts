@@ -1,0 +1,58 @@
+import { readFileSync, rmSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type * as z from 'zod/mini';
+import { messageOf } from '../../core/errors';
+import { shortHash } from '../../core/hash';
+import type { HubPaths } from '../../core/paths';
+import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
+import { clearProblem, reportProblem } from '../../core/problems';
+import { setNewest } from '../../core/setNewest';
+import { projectPolicySchema } from '../../core/settings';
+import { parseJsonc } from '../../core/settingsFile';
+import { oneLine } from '../../core/text';
+
+export const PROJECT_FILE = '.harness-hub.jsonc';
+
+export type ProjectPolicy = NonNullable<z.infer<typeof projectPolicySchema>['guard']>;
+
+const LIMITS = { kilobytes: 256, projects: 100 };
+
+/** Follows each project's policy file. While one is invalid its last good form holds, so a typo loosens nothing. */
+export class ProjectFiles {
+  private readonly known = new Map<string, { version: string; policy: ProjectPolicy }>();
+
+  constructor(private readonly paths: HubPaths) {}
+
+  policyIn(root: string): ProjectPolicy {
+    const file = join(root, PROJECT_FILE);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const version = stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+    const known = this.known.get(root);
+    if (known?.version === version) return known.policy;
+    const policy = this.load(file, stats);
+    setNewest(this.known, root, { version, policy }, LIMITS.projects);
+    return policy;
+  }
+
+  private load(file: string, stats: Stats | undefined): ProjectPolicy {
+    const lastGood = join(this.paths.state, 'policies', `${shortHash(file)}.json`);
+    if (!stats) {
+      rmSync(lastGood, { force: true });
+      return {};
+    }
+    let policy: ProjectPolicy;
+    try {
+      if (!stats.isFile() || stats.size > LIMITS.kilobytes * 1024)
+        throw new Error(`it must be a file of at most ${LIMITS.kilobytes} KB`);
+      policy = parseJsonc(new TextDecoder().decode(readFileSync(file)), projectPolicySchema).guard ?? {};
+    } catch (error) {
+      const message = oneLine(`${file} is not in use, and its last valid form holds: ${messageOf(error)}`);
+      reportProblem(this.paths, { subject: file, message, file });
+      return readOwnJson(lastGood) ?? {};
+    }
+    clearProblem(this.paths, file);
+    if (JSON.stringify(policy) !== JSON.stringify(readOwnJson(lastGood)))
+      writePrivateFile(lastGood, JSON.stringify(policy));
+    return policy;
+  }
+}

@@ -1,0 +1,35 @@
+import { whereIs } from '../files/site';
+import { checkQuery } from '../languages/queries';
+import { flagCommand, type Invocation, named, Options, type Program, type Programs } from './invocation';
+
+const QUERY = '-c -e -q -Q --command --execute --eval --query';
+
+function checkAll(queries: readonly string[], { input, inspection }: Invocation): void {
+  for (const query of [...queries, input?.text ?? '']) checkQuery(query, inspection);
+}
+
+const client: Program = (run) => {
+  // In `-pvalue`, MySQL's password must not be read as more options.
+  const options = new Options(
+    run.args.filter(({ text }) => !/^-[pu]./.test(text)),
+    `${QUERY} -f`,
+  );
+  const files = options.values('-f').map(({ text }) => run.inspection.written.get(whereIs(text, run).path)?.text ?? '');
+  checkAll([...options.values(QUERY).map(({ text }) => text), ...files], run);
+};
+
+export const DATABASES: Programs = {
+  ...named(
+    'psql pgcli mysql mariadb mycli sqlcmd mongo mongosh clickhouse clickhouse-client cqlsh cockroach snowsql',
+    client,
+  ),
+  ...named('sqlite duckdb', (run) => {
+    const [file = ':memory:', ...queries] = new Options(run.args.filter(({ text }) => !/^-\w/.test(text))).texts;
+    if (file !== ':memory:' && !run.inspection.places.isTemporary(whereIs(file, run).path)) checkAll(queries, run);
+  }),
+  ...named('redis-cli valkey-cli keydb-cli', (run) => {
+    const [command = '', first] = new Options(run.args, '-h -p -a -n -u -s --user --pass --pattern').texts;
+    checkAll([command], run);
+    if (/^(?:del|unlink)$/i.test(command) && first === '*') flagCommand('destroy-database', run);
+  }),
+};
