@@ -84,7 +84,12 @@ export class Places {
     return real;
   }
 
-  /** The same, but a link at the end stays a link. */
+  /** Takes note of a link that the call itself makes. */
+  link(path: string, target: string): void {
+    this.reals.set(this.entry(path), this.real(this.locate(target, posix.dirname(path))));
+  }
+
+  /** Like `real`, but a link at the end stays a link. */
   entry(path: string): string {
     return posix.join(this.real(posix.dirname(path)), posix.basename(path));
   }
@@ -105,7 +110,7 @@ export class Places {
   /** Below a temp folder, and not in a home or project that lies there too. */
   isTemporary(path: string): boolean {
     const isShielded = (temp: string): boolean =>
-      [this.home, this.project].some(
+      [this.home, this.project, this.hub].some(
         (folder) => isWithin(temp, folder) && (isWithin(folder, path) || mayHold(path, folder)),
       );
     return [...TEMP_FOLDERS, this.real(this.temp)].some(

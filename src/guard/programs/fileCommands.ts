@@ -36,13 +36,18 @@ function copy(run: Invocation): Value {
     const content = copied(source, run);
     if (run.program === 'mv') moveAway(source.text, destination, run);
     if (host) send(content, host, run);
-    else write(isFolder ? `${destination}/${posix.basename(source.text)}` : destination, content, 'write', run);
+    else place(source, content, isFolder ? `${destination}/${posix.basename(source.text)}` : destination, run);
   }
   const mirrors =
     options.has('--delete --delete-before --delete-after --delete-during') &&
     sources.some(({ text }) => /\/\.?$/.test(text));
   if (mirrors && !host) remove(`${destination}/${UNKNOWN}`, true, run);
   return NOTHING;
+}
+
+function place(source: Value, content: Value, file: string, run: Invocation): void {
+  write(file, content, 'write', run);
+  if (run.program === 'ln' && !run.remote) run.inspection.places.link(whereIs(file, run).path, source.text);
 }
 
 function copied(source: Value, run: Invocation): Value {

@@ -56,6 +56,7 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
       isGlob(text) || /^:|\ufffc/.test(text) || places.exists(places.locate(text, run.cwd));
     const paths = dashes < 0 ? options.texts.filter(isPath) : textsOf(run.args.slice(dashes + 1));
     if (options.has('-p --patch --ours --theirs')) return;
+    movesBranch(run, options.value('-B')?.text, options.texts[0]);
     if (paths.length > 0 && !options.has('-b -B'))
       discards(run, paths, options.texts.length > paths.length ? CHANGED : UNSTAGED);
     else if (options.has('-f --force')) discards(run, [], CHANGED);
@@ -65,7 +66,10 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
     if (options.has('-p --patch --ours --theirs') || (isStaged && !options.has('-W --worktree'))) return;
     discards(run, options.texts, isStaged ? CHANGED : UNSTAGED);
   },
-  switch: (run, options) => (options.has('-f --force --discard-changes') ? discards(run, [], CHANGED) : undefined),
+  switch(run, options): void {
+    if (options.has('-f --force --discard-changes')) discards(run, [], CHANGED);
+    if (options.has('-C --force-create')) movesBranch(run, options.texts[0], options.texts[1]);
+  },
   rm: (run, options) =>
     options.has('-f --force') && !options.has('--cached -n --dry-run')
       ? discards(run, options.texts, CHANGED)
@@ -103,6 +107,8 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   },
   branch(run, options): void {
     if (options.texts.length === 1 && run.args.length === 1) take('branch', run);
+    if (options.has('-f --force') && !options.has('-d -D --delete'))
+      movesBranch(run, options.texts[0], options.texts[1]);
     if (
       options.has('-r --remotes') ||
       !(options.has('-D') || (options.has('-d --delete') && options.has('-f --force')))
@@ -197,6 +203,12 @@ function clean(run: Invocation, options: Options): void {
   );
 }
 
+function movesBranch(run: Invocation, name: string | undefined, target = 'HEAD'): void {
+  if (name === undefined) return;
+  const others = [target, `--exclude=${name}`, '--branches', '--remotes'];
+  unlessHarmless('discard-commits', run, () => isKeptElsewhere(`refs/heads/${name}`, others, run, true));
+}
+
 function discards(run: Invocation, paths: readonly string[], lost: RegExp): void {
   if (hasTaken('tracked', run) || hasTaken('all', run)) return;
   unlessHarmless(
@@ -221,12 +233,15 @@ function unlessHarmless(rule: RuleId, run: Invocation, isHarmless: () => Promise
   });
 }
 
+/** A ref that does not exist counts as at risk, since the call may yet make it, unless it `mayBeNew`. */
 async function isKeptElsewhere(
   ref: string,
   others: readonly string[],
-  { cwd, inspection }: Invocation,
+  run: Invocation,
+  mayBeNew = false,
 ): Promise<boolean> {
-  return (await askGit(cwd, ['rev-list', '-n1', ref, '--not', ...others, '--tags', '--'], inspection)) === '';
+  const args = ['rev-list', '-n1', ...(mayBeNew ? ['--ignore-missing'] : []), ref, '--not', ...others, '--tags', '--'];
+  return (await askGit(run.cwd, args, run.inspection)) === '';
 }
 
 function take(precaution: string, run: Invocation): void {
