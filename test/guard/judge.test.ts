@@ -62,6 +62,7 @@ test('no jumble of syntax causes an error', async () => {
 test('a command past a limit or the deadline is asked about', async () => {
   for (const command of [
     'a '.repeat(600_000),
+    `cat ${'a/'.repeat(5000)}`,
     `${'$('.repeat(5000)}a${')'.repeat(5000)}`,
     `${'sudo '.repeat(500)}a`,
     `echo ${'{a,b}'.repeat(40)}`,

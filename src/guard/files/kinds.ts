@@ -16,8 +16,8 @@ const BUILT = new RegExp(
   [^/]*\\.(?:log|tmp|py[co]|o|class|tsbuildinfo|swp|orig|rej)`)})(?:/|$)`,
 );
 
-const HOME_CACHE =
-  /^~\/(?:\.cache\/.|Library\/Caches\/.|\.npm\/_(?:cacache|npx|logs)|\.gradle\/caches|\.yarn\/(?:berry\/)?cache|\.cargo\/registry|Library\/Developer\/Xcode\/DerivedData)/;
+const CACHE =
+  /^~\/(?:\.cache\/.|Library\/Caches\/.|\.npm\/_(?:cacache|npx|logs)|\.gradle\/caches|\.yarn\/(?:berry\/)?cache|\.cargo\/registry|Library\/Developer\/Xcode\/DerivedData)|^\/var\/(?:lib\/apt\/lists|cache\/(?:apt|apk|dnf|yum))\/./;
 
 const DISK =
   /^\/dev\/(?:[shv]d[a-z*]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|nbd|vg\w*\/|root$|k?mem$)|PhysicalDrive\d/i;
@@ -35,7 +35,7 @@ const STARTUP_FILE =
 export const isSystemFolder = (path: string): boolean => SYSTEM_FOLDER.test(path);
 /** What a build makes again. The path is relative to the project, which may itself lie in a `build`. */
 export const isBuilt = (path: string): boolean => BUILT.test(path);
-export const isHomeCache = (shown: string): boolean => HOME_CACHE.test(shown);
+export const isCache = (shown: string): boolean => CACHE.test(shown);
 export const isDisk = (path: string): boolean => DISK.test(path);
 export const isLoginFile = (path: string): boolean => LOGIN_FILE.test(path);
 export const isSystemFile = (path: string): boolean => SYSTEM_FILE.test(path);

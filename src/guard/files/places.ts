@@ -15,7 +15,7 @@ const TEMP_FOLDERS = [
   '/private/var/folders',
   '/dev/shm',
 ];
-const LONGEST_PATH = 32_768;
+const LONGEST_PATH = { characters: 32_768, names: 1000 };
 
 /**
  * The folders that matter to a call. Every path in the guard is absolute and has forward slashes, with `C:\a` as `/c/a`,
@@ -72,7 +72,8 @@ export class Places {
 
   /** With the links resolved in as much of it as exists. */
   real(path: string): string {
-    if (path.length > LONGEST_PATH) throw new PastLimit('has a path that is too long');
+    const isTooDeep = path.length > LONGEST_PATH.names && path.split('/').length > LONGEST_PATH.names;
+    if (isTooDeep || path.length > LONGEST_PATH.characters) throw new PastLimit('has a path that is too long');
     let real = this.reals.get(path);
     if (real === undefined) {
       // These lead to the hub's own descriptors and not to the command's.

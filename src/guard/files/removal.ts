@@ -4,7 +4,7 @@ import { isKnown, SOMETHING, UNSET } from '../../core/shell/value';
 import type { Inspection } from '../inspection';
 import { matchPath } from '../policy/custom';
 import { checkDeletedFolder } from '../programs/repository';
-import { isBuilt, isDisk, isHomeCache, isLoginFile, isSystemFile, isSystemFolder, withoutFinalStars } from './kinds';
+import { isBuilt, isCache, isDisk, isLoginFile, isSystemFile, isSystemFolder, withoutFinalStars } from './kinds';
 import { checkOwnFiles } from './ownFiles';
 import { isGlob, isWithin, mayHold, type Places } from './places';
 import { secretKindOf } from './secrets';
@@ -39,7 +39,7 @@ export function remove(file: string, isRecursive: boolean, site: Site): void {
   else {
     checkOwnFiles(path, undefined, inspection);
     if (isOwnGround(path, isRecursive, places)) removeInProject(path, whole, isRecursive, inspection);
-    else if (!isHomeCache(shown)) inspection.flag('delete-outside', shown);
+    else if (!isCache(shown)) inspection.flag('delete-outside', shown);
   }
 }
 

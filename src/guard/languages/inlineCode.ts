@@ -7,7 +7,7 @@ import { type Invocation, madeFrom, wordsOf } from '../programs/invocation';
 import { checkQuery } from './queries';
 
 const STRING_OR_COMMENT =
-  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|(?<=^|\s)(?:#|\/\/) [^\n]*/g;
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`|(?<=^|\s)(?:#|\/\/) [^\n]*/g;
 const CALL =
   /\b(rmtree|remove_tree|rm_rf?|rmSync|rmdirSync|removeSync|rm|remove|unlink(?:Sync)?|system|popen|exec(?:File)?(?:Sync)?|spawn(?:Sync)?|shell_exec|run|call|check_call|check_output|Popen|getoutput|execute(?:script)?|query|open|read|readFile(?:Sync)?|read_text|read_bytes|file_get_contents|(?:write|append)File(?:Sync)?|write_text|file_put_contents)\b ?(\(|(?= ?[§$]))/g;
 const HOME = /(?:\bhomedir\(\)|\bPath\.home\(\)|\bDir\.home|env\.HOME\b|\$ENV\{HOME\})/g;

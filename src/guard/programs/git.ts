@@ -130,7 +130,8 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
       cwd: posix.join(run.cwd, UNKNOWN),
     });
   },
-  reflog: (run) => (/ expire .*=(?:now|all|0)/.test(lineOf(run)) ? flagCommand('discard-commits', run) : undefined),
+  reflog: (run) =>
+    /^git reflog expire .*=(?:now|all|0)/.test(lineOf(run)) ? flagCommand('discard-commits', run) : undefined,
   'update-ref': (run, options) =>
     options.has('-d') && !/^refs\/(?:remotes|original)/.test(options.texts[0] ?? '')
       ? flagCommand('discard-commits', run)

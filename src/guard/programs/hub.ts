@@ -20,7 +20,7 @@ export function checkHubUse(run: Invocation, scope: Scope): void {
   const texts = textsOf(run.args);
   if (inspection.hookFiles.isUnhookedBy(program, texts, assigned)) flagCommand('disable-hooks', run);
   if (program === 'harness-hub') checkOwnCommand(run);
-  else if (program === 'node' && /harness-hub.*cli\.mjs$/.test(texts[0] ?? ''))
+  else if (program === 'node' && /harness-hub.{0,200}cli\.mjs$/.test(texts[0] ?? ''))
     checkOwnCommand({ ...run, args: run.args.slice(1) });
   else if (/^(?:nc|ncat|netcat|socat|curl)$/.test(program) && HUB_SOCKET.test(lineOf(run)))
     flagCommand('self-approval', run);
