@@ -28,7 +28,7 @@ export interface ShellCommand {
   readonly after: Joint;
 }
 
-export interface FileRedirect {
+interface FileRedirect {
   readonly kind: 'read' | 'write' | 'append';
   readonly file: Value;
   /** It is for another descriptor than the standard input or output. */
