@@ -2,15 +2,17 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { Sandbox } from '../test/support/sandbox';
-import { commands } from './commands';
-import { gateway } from './gateway';
-import { guard } from './guard';
-import { hooks } from './hooks';
-import { recall } from './recall';
-import { scale } from './scale';
-import { setup } from './setup';
 
-const PARTS = { hooks, guard, commands, setup, recall, scale, gateway };
+// Each part is loaded when its turn comes. Starting a program from a large process is slower, and adds to its time.
+const PARTS = {
+  hooks: async () => (await import('./hooks')).hooks,
+  commands: async () => (await import('./commands')).commands,
+  setup: async () => (await import('./setup')).setup,
+  guard: async () => (await import('./guard')).guard,
+  gateway: async () => (await import('./gateway')).gateway,
+  recall: async () => (await import('./recall')).recall,
+  scale: async () => (await import('./scale')).scale,
+};
 const options = { locomo: { type: 'string' }, sizes: { type: 'string' } };
 const { positionals, values } = parseArgs({ options, allowPositionals: true });
 
@@ -22,7 +24,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
   try {
     sandbox.folder('home/.claude');
     sandbox.git(['init']);
-    await PARTS[name](sandbox, values);
+    await (await PARTS[name]())(sandbox, values);
   } finally {
     await sandbox.dispose();
   }

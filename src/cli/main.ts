@@ -11,7 +11,7 @@ const BAD_USAGE = 2;
 
 // A command's own code is imported only when it runs, which keeps every start short.
 const program = new Command('harness-hub')
-  .description('One memory and one AGENTS.md under every AI coding assistant you use.')
+  .description('One memory, one guard and one AGENTS.md under every AI coding assistant you use.')
   .version(VERSION)
   .exitOverride();
 program.commandsGroup('Wiring:');

@@ -48,7 +48,12 @@ export class Shell {
   private freshScope(cwd: string, remote?: Remote): Scope {
     const { home, hub, temp, project } = this.inspection.places;
     const local = { HOME: home, USERPROFILE: home, TMPDIR: temp, HARNESS_HUB_HOME: hub, CLAUDE_PROJECT_DIR: project };
-    const derived = { XDG_CONFIG_HOME: `${home}/.config`, USER: home.slice(home.lastIndexOf('/') + 1), SHELL: 'sh' };
+    const derived = {
+      XDG_CONFIG_HOME: `${home}/.config`,
+      USER: home.slice(home.lastIndexOf('/') + 1),
+      SHELL: 'sh',
+      IFS: ' ',
+    };
     const scope = new Scope(cwd);
     for (const [name, text] of Object.entries(remote ? { HOME: REMOTE_HOME } : { ...local, ...derived }))
       scope.set(name, [{ text }]);

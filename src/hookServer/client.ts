@@ -19,7 +19,8 @@ const FOLLOW_AGAIN_MS = 200;
 const INHERITED_VARIABLES = ['HOME', 'USERPROFILE', 'PATH', 'SystemRoot', 'TZ'];
 /** Without these, a hub keeps some 200 MB that it needed only for one large import. */
 const RETURN_FREED_MEMORY = { MALLOC_MMAP_THRESHOLD_: '131072', MALLOC_ARENA_MAX: '1' };
-const SMALL_NURSERY = '--max-semi-space-size=4';
+/** A small nursery saves memory. Most of a hook's code runs too seldom to be compiled otherwise. */
+const ENGINE_FLAGS = ['--max-semi-space-size=4', '--always-sparkplug'];
 
 export interface Follower {
   onEvent(event: ActivityEvent): void;
@@ -105,7 +106,7 @@ export class HubClient {
       installed && compareVersions(installed.version, VERSION) >= 0 ? installed.folder : this.runtimeFolder;
     const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, this.machine.env[name]]));
     const env = { ...inherited, ...RETURN_FREED_MEMORY, HARNESS_HUB_HOME: paths.root, ELECTRON_RUN_AS_NODE: '1' };
-    spawn(process.execPath, [SMALL_NURSERY, join(folder, 'hub.mjs')], {
+    spawn(process.execPath, [...ENGINE_FLAGS, join(folder, 'hub.mjs')], {
       cwd: folder,
       env,
       detached: true,

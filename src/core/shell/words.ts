@@ -25,7 +25,8 @@ export function argumentsOf(word: Word, shell: Expansion): Value[] {
       text: /^[{~]/.test(word.text) ? atHome(text, shell) : text,
     }));
   // Whoever leaves $HOME unquoted means one folder, even if its name has a space.
-  const isSplit = whole?.type.endsWith('Expansion') && value.text !== shell.scope.get('HOME')?.[0]?.text;
+  const mayHoldSeveral = whole?.type.endsWith('Expansion') || /^[^'"\\]*\$\{?IFS\b/.test(word.text);
+  const isSplit = mayHoldSeveral && value.text !== shell.scope.get('HOME')?.[0]?.text;
   return isSplit ? fieldsOf(value) : [withTilde(word, value, shell)];
 }
 

@@ -8,6 +8,8 @@ import { mayBeIn, mayHold } from './places';
 
 export const SWITCHES_GUARD_OFF = /HARNESS_HUB_DISABLE\W{1,9}[\w, ]{0,60}guard/i;
 export const HUB_SOCKET = /[\\/]run[\\/]hub\.sock|\/tmp\/harness-hub-\d+\/|pipe[\\/]harness-hub-/;
+/** In the hub's folder. The second stands in for the project of a call that came over HTTP. */
+const OPEN_TO_AGENTS = ['skills', 'gateway/no-project'];
 
 /** Judges a change to a real path. With no `content`, it is removed with all that is in it. */
 export function checkOwnFiles(path: string, content: Value | undefined, inspection: Inspection): void {
@@ -22,7 +24,7 @@ export function checkOwnFiles(path: string, content: Value | undefined, inspecti
   };
   const shown = places.shown(path);
   const policy = `${places.project}/${PROJECT_FILE}`;
-  const isInHub = mayBeIn(places.hub, path) && !mayBeIn(`${places.hub}/skills`, path);
+  const isInHub = mayBeIn(places.hub, path) && !OPEN_TO_AGENTS.some((name) => mayBeIn(`${places.hub}/${name}`, path));
   const isExtension = /\/extensions\/harness-hub\./.test(path);
   if (isInHub || isExtension || touches(places.hub) || (touches(policy) && places.exists(policy)) || path === policy) {
     inspection.flag('disable-hub', shown);

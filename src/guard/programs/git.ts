@@ -36,7 +36,7 @@ const UNSTAGED = /^.[MTA](?<!AA|UA)/;
 
 const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   reset(run, options): void {
-    if (!options.has('--hard')) return;
+    if (!options.has('--hard --har --ha')) return;
     discards(run, [], CHANGED);
     const [target = 'HEAD'] = options.texts;
     if (target === 'HEAD' || hasTaken('branch', run)) return;

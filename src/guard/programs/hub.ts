@@ -31,7 +31,8 @@ export function checkHubUse(run: Invocation, scope: Scope): void {
 function checkOwnCommand(run: Invocation): void {
   const [command = '', subcommand] = new Options(run.args).texts;
   if (run.args.some(({ text }) => text === '--help' || text === '-h')) return;
-  if (command === 'guard' && subcommand === 'allow') flagCommand('self-approval', run);
+  if (/^(?:guard allow|gateway accept)$/.test(`${command} ${subcommand}`)) flagCommand('self-approval', run);
+  if (command === 'gateway' && subcommand === 'token') flagCommand('read-secret', run);
   const forgetsAll = command === 'forget' && new Options(run.args).has('--project');
   if ((/^(?:stop|uninstall|pause)$/.test(command) || forgetsAll) && !isOnlyAsking(run)) flagCommand('disable-hub', run);
 }

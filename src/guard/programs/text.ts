@@ -113,7 +113,7 @@ const PRINTS_TOKEN =
 export const TEXT_PROGRAMS: Programs = {
   cat: (run) => contentOf(new Options(run.args).operands, run),
   ...named(
-    'head tail less more bat batcat nl tac sort uniq strings od hexdump diff cmp comm paste column fold base32 zcat view',
+    'head tail less more bat batcat nl tac sort uniq strings od hexdump diff cmp comm paste column fold base32 zcat view vi vim nano',
     filter('-n -c -k'),
   ),
   ...named('grep egrep fgrep rg ag ack', grep),
