@@ -95,8 +95,8 @@ function freshFolder(machine: Machine): string {
 }
 
 /** Only cmd.exe can run a batch file, so its arguments must be ones that cmd.exe leaves alone. */
-function withoutShell({ env }: Machine, file: string, args: string[]): ProgramLaunch {
-  if (!/\.(?:cmd|bat)$/i.test(file)) return { command: file, args };
+export function withoutShell({ env }: Machine, file: string, args: string[]): ProgramLaunch {
+  if (!isBatchFile(file)) return { command: file, args };
   const special = [file, ...args].map((arg) => SPECIAL_TO_CMD.exec(arg)?.[0]).find(Boolean);
   if (special) {
     throw new Error(
@@ -104,4 +104,8 @@ function withoutShell({ env }: Machine, file: string, args: string[]): ProgramLa
     );
   }
   return { command: env.ComSpec ?? 'cmd', args: ['/d', '/c', 'call', file, ...args] };
+}
+
+export function isBatchFile(file: string): boolean {
+  return /\.(?:cmd|bat)$/i.test(file);
 }

@@ -17,6 +17,10 @@ export interface Harness {
   readonly program?: string;
   /** The arguments with which `program` takes up a session again. Left out where it cannot be told which. */
   resume?(session: string): string[];
+  /** The arguments with which `program` opens in a terminal and starts on a prompt. */
+  open?(prompt: string): string[];
+  /** For an editor: the start of a link that opens its chat, to which the encoded prompt is added. */
+  readonly promptLink?: string;
   /** How one launch of `program` gets our hooks and server with no connection. Left out where none can. */
   attach?(site: RunSite): Attachment;
   /** Left out for a harness that has no hooks. */

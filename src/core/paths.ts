@@ -19,6 +19,8 @@ export interface HubPaths {
   readonly spool: string;
   /** Where memory appears as files. No record is kept there. */
   readonly memory: string;
+  /** Prompts that could not travel as arguments. Agents may read these. */
+  readonly prompts: string;
   readonly settings: string;
   readonly log: string;
   /** The guard's decisions. */
@@ -43,6 +45,7 @@ export function hubPaths(machine: Machine): HubPaths {
     store: join(root, 'store'),
     spool: join(root, 'spool'),
     memory: join(root, 'memory'),
+    prompts: join(root, 'prompts'),
     settings: join(root, 'settings.jsonc'),
     log: join(root, 'hub.log'),
     audit: join(root, 'audit.jsonl'),

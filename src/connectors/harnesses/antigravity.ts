@@ -17,6 +17,7 @@ export const antigravity: Harness = {
   name: 'Antigravity',
   proof: 'documented',
   program: 'agy',
+  open: (prompt) => ['--prompt-interactive', prompt],
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],

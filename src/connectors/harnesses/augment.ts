@@ -16,6 +16,7 @@ export const augment: Harness = {
   name: 'Augment',
   proof: 'documented',
   program: 'auggie',
+  open: (prompt) => [prompt],
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],

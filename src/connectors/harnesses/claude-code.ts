@@ -14,6 +14,7 @@ export const claudeCode: Harness = {
   name: 'Claude Code',
   proof: 'live',
   program: 'claude',
+  open: (prompt) => [prompt],
   resume: (session) => ['--resume', session],
   attach: attachLikeClaude,
   shellVariable: 'CLAUDECODE',

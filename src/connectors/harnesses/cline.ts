@@ -17,6 +17,7 @@ export const cline: Harness = {
   name: 'Cline',
   proof: 'live',
   program: 'cline',
+  open: (prompt) => ['-i', prompt],
   resume: (session) => ['--id', session],
   dialect: {
     origin: ({ sessionId, agentId, parentAgentId, cwd }) => ({

@@ -14,6 +14,7 @@ export const codebuddy: Harness = {
   name: 'CodeBuddy Code',
   proof: 'live',
   program: 'codebuddy',
+  open: (prompt) => [prompt],
   resume: (session) => ['--resume', session],
   attach: attachLikeClaude,
   dialect: claudeStyle({

@@ -17,6 +17,7 @@ export const codex: Harness = {
   name: 'Codex',
   proof: 'live',
   program: 'codex',
+  open: (prompt) => [prompt],
   resume: (session) => ['resume', session],
   attach,
   shellVariable: 'CODEX_THREAD_ID',

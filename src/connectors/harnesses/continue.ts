@@ -8,6 +8,7 @@ export const continueDev: Harness = {
   name: 'Continue',
   proof: 'live',
   program: 'cn',
+  open: (prompt) => [prompt],
   limits: [
     'It runs no hooks, so only MCP servers behind the gateway are guarded.',
     'Until it has a config.yaml, only its editor extension may get the tools.',

@@ -13,6 +13,7 @@ export const copilot: Harness = {
   name: 'Copilot CLI',
   proof: 'live',
   program: 'copilot',
+  open: (prompt) => ['-i', prompt],
   resume: (session) => [`--resume=${session}`],
   attach(site): Attachment {
     site.file('plugin.json', { name: 'harness-hub', hooks: 'hooks.json' });

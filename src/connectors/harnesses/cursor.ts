@@ -62,6 +62,8 @@ export const cursor: Harness = {
   name: 'Cursor',
   proof: 'documented',
   program: 'cursor-agent',
+  open: (prompt) => [prompt],
+  promptLink: 'cursor://anysphere.cursor-deeplink/prompt?text=',
   shellVariable: 'CURSOR_AGENT',
   dialect: claudeStyle({ ...STYLE, names: CURSOR_NAMES }),
   isCaller: (payload) => 'cursor_version' in payload,

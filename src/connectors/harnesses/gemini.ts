@@ -16,6 +16,7 @@ export const gemini: Harness = {
   name: 'Gemini CLI',
   proof: 'live',
   program: 'gemini',
+  open: (prompt) => ['-i', prompt],
   resume: (session) => ['--resume', session],
   shellVariable: 'GEMINI_CLI',
   dialect: claudeStyle({

@@ -67,6 +67,7 @@ export const grok: Harness = {
   name: 'Grok Build',
   proof: 'documented',
   program: 'grok',
+  open: (prompt) => [prompt],
   dialect: claudeStyle(STYLE),
   isCaller: (payload) => 'workspaceRoot' in payload && 'hookEventName' in payload,
   borrows: [{ from: 'claude-code' }, { from: 'cursor', dialect: claudeStyle({ ...STYLE, names: CURSOR_NAMES }) }],

@@ -14,6 +14,7 @@ export const hermes: Harness = {
   name: 'Hermes Agent',
   proof: 'documented',
   program: 'hermes',
+  open: (prompt) => ['chat', '-q', prompt],
   dialect: claudeStyle({
     events: {
       SessionStart: [],

@@ -11,6 +11,7 @@ export const kilo: Harness = {
   name: 'Kilo',
   proof: 'live',
   program: 'kilo',
+  open: (prompt) => ['--prompt', prompt],
   resume: (session) => ['-s', session],
   // A daemon would not see the variable, or would keep it for later runs.
   attach: (site) => ({ env: { ...openCodeAttachment(site, 'KILO_CONFIG_CONTENT').env, KILO_NO_DAEMON: '1' } }),

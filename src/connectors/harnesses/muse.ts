@@ -12,6 +12,7 @@ export const muse: Harness = {
   name: 'Muse Code',
   proof: 'documented',
   program: 'muse',
+  open: (prompt) => [prompt],
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],

@@ -18,6 +18,7 @@ export const openclaw: Harness = {
   name: 'OpenClaw',
   proof: 'live',
   program: 'openclaw',
+  open: (prompt) => ['tui', '--local', '--message', prompt],
   shellVariable: 'OPENCLAW_SHELL',
   dialect: {
     origin: ({ ctx }) => {

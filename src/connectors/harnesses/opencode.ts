@@ -9,6 +9,7 @@ export const opencode: Harness = {
   name: 'OpenCode',
   proof: 'live',
   program: 'opencode',
+  open: (prompt) => ['--prompt', prompt],
   resume: (session) => ['-s', session],
   attach: (site) => openCodeAttachment(site, 'OPENCODE_CONFIG_CONTENT'),
   shellVariable: 'OPENCODE',

@@ -13,6 +13,7 @@ export const pi: Harness = {
   name: 'pi',
   proof: 'live',
   program: 'pi',
+  open: (prompt) => [prompt],
   resume: (session) => ['--session', session],
   attach: (site) => ({ args: ['--extension', pluginFile(site)] }),
   shellVariable: 'PI_CODING_AGENT',

@@ -15,6 +15,7 @@ export const qwen: Harness = {
   name: 'Qwen Code',
   proof: 'live',
   program: 'qwen',
+  open: (prompt) => ['-i', prompt],
   resume: (session) => ['--resume', session],
   attach,
   shellVariable: 'QWEN_CODE',

@@ -72,6 +72,7 @@ export const vscode: Harness = {
   name: 'VS Code Chat',
   proof: 'documented',
   program: 'code',
+  promptLink: 'vscode://GitHub.Copilot-Chat/chat?prompt=',
   dialect: underCopilotNames(LOCAL),
   variables: copilot.variables,
   isCaller: (payload, env) =>

@@ -15,6 +15,7 @@ export const windsurf: Harness = {
   name: 'Windsurf (Devin)',
   proof: 'documented',
   program: 'devin',
+  open: (prompt) => ['--', prompt],
   dialect: claudeStyle({
     events: {
       SessionStart: ['inject'],
