@@ -6,10 +6,11 @@ import type { ImportTally, MemoryRecord, SessionHeading, StoredProject } from '.
 import type { Forgot } from '../memory/forgetting';
 import type { NewNote } from '../memory/notes';
 import type { FoundRecord, Page, Search, SessionDetail } from '../memory/reading';
+import type { HandoffApi, WorkerApi } from './delegationApi';
 import type { Sender } from './listener';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
-interface HubApi extends LifeApi, MemoryApi, ActivityApi {}
+interface HubApi extends LifeApi, MemoryApi, ActivityApi, HandoffApi, WorkerApi {}
 
 interface LifeApi {
   status(params: object): HubIdentity;
@@ -82,7 +83,7 @@ export type Params<M extends Method> = Parameters<HubApi[M]>[0];
 export type Result<M extends Method> = ReturnType<HubApi[M]>;
 
 /** The calls that features answer. */
-export type Handlers<Api = Omit<HubApi, keyof LifeApi>> = {
+export type Handlers<Api = Omit<HubApi, keyof LifeApi | keyof HandoffApi | keyof WorkerApi>> = {
   [M in keyof Api & Method]: (params: Params<M>, requestId: string, sender: Sender) => Promise<Result<M>>;
 };
 
