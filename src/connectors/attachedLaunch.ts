@@ -43,8 +43,7 @@ export function attachedLaunch(
       `${name} has no known way to take the hub for one run. Connect it first: harness-hub connect ${id}`,
     );
   }
-  const file = findProgram(machine, searchPath(machine, cwd), program);
-  if (!file) throw new Error(`${name}'s program, ${program}, is not on PATH.`);
+  const file = programOf(machine, harness, cwd);
 
   const folder = freshFolder(machine);
   const dispose = (): void => rmSync(folder, { recursive: true, force: true });
@@ -61,6 +60,13 @@ export function attachedLaunch(
     dispose();
     throw error;
   }
+}
+
+/** The harness's program, which must be on PATH and outside the project. */
+export function programOf(machine: Machine, { name, program = '' }: Harness, folder: string): string {
+  const file = findProgram(machine, searchPath(machine, folder), program);
+  if (!file) throw new Error(`${name}'s program, ${program}, is not on PATH.`);
+  return file;
 }
 
 function attachmentOf(harness: Harness, site: Site, folder: string, args: readonly string[]): Attachment {

@@ -21,6 +21,10 @@ export interface Harness {
   open?(prompt: string): string[];
   /** For an editor: the start of a link that opens its chat, to which the encoded prompt is added. */
   readonly promptLink?: string;
+  /** How it runs as a worker, or why it must not. Left out where what it approves with no terminal is not known. */
+  readonly headless?: Headless | { readonly refused: string };
+  /** The variables by which a session marks what it starts, beside `shellVariable`. A worker must not inherit them. */
+  readonly sessionMarks?: readonly string[];
   /** How one launch of `program` gets our hooks and server with no connection. Left out where none can. */
   attach?(site: RunSite): Attachment;
   /** Left out for a harness that has no hooks. */
@@ -42,6 +46,16 @@ export interface Harness {
   readonly wiring: Wiring;
   /** Left out for a harness that always reads AGENTS.md itself. */
   readonly instructions?: InstructionRules;
+}
+
+/** One prompt with no terminal, which prints the answer. Nothing here may approve what the user's settings do not. */
+export interface Headless {
+  readonly args: readonly string[];
+  /** The same for a further prompt in a session that has ended. */
+  resume?(session: string): string[];
+  /** The prompt follows the arguments. Otherwise it comes on stdin. */
+  readonly promptIsArgument?: boolean;
+  readonly env?: Environment;
 }
 
 /** A harness also runs the hooks that we wrote for another. */

@@ -5,7 +5,7 @@ import { hubPaths } from '../core/paths';
 import { projectOf } from '../core/project';
 import { writePromptFile } from '../core/promptFiles';
 import { printable } from '../core/text';
-import { type AttachedLaunch, attachedLaunch, isBatchFile, withoutShell } from './attachedLaunch';
+import { type AttachedLaunch, attachedLaunch, isBatchFile, programOf, withoutShell } from './attachedLaunch';
 import type { Harness } from './harness';
 import { findHarness, HARNESSES } from './registry';
 import { findProgram, searchPath } from './versions';
@@ -45,7 +45,7 @@ export function openingOf(machine: Machine, id: string, folder: string, prompt: 
 }
 
 /** Harnesses take a lone word for a subcommand, and a leading `-`, `/`, `!` or `@` for an option, command or file. */
-export function asPlainPrompt(prompt: string): string {
+function asPlainPrompt(prompt: string): string {
   const text = printable(prompt.replace(/\p{Surrogate}/gu, '\ufffd')).trim();
   return /^[\p{L}\p{N}]\S*\s/u.test(text) ? text : `Task: ${text}`;
 }
@@ -53,13 +53,6 @@ export function asPlainPrompt(prompt: string): string {
 /** Gives a program its prompt as an argument where that is safe, and else the name of a private file. */
 export function promptArgument(machine: Machine, program: string, folder: string, prompt: string): Carried {
   return isBatchFile(program) || prompt.length > LONGEST_ARGUMENT ? inFile(machine, folder, prompt) : { prompt };
-}
-
-/** The harness's program, which must be on PATH and outside the project. */
-export function programOf(machine: Machine, { name, program = '' }: Harness, folder: string): string {
-  const file = findProgram(machine, searchPath(machine, folder), program);
-  if (!file) throw new Error(`${name}'s program, ${program}, is not on PATH.`);
-  return file;
 }
 
 interface Carried {

@@ -13,7 +13,7 @@ export interface ResumeLaunch {
 }
 
 /** Nothing that a program could read as an option or a path, or that cmd.exe would act on for a batch file. */
-const PLAIN_ID = /^\w[\w.:-]*$/;
+export const PLAIN_ID = /^\w[\w.:-]*$/;
 
 /** How to take up a session again where it ran. An imported session can claim any id and folder, so both are checked. */
 export function resumeLaunch(

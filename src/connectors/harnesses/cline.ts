@@ -18,6 +18,8 @@ export const cline: Harness = {
   proof: 'live',
   program: 'cline',
   open: (prompt) => ['-i', prompt],
+  // It would approve every tool, and run them in a daemon that outlives the worker.
+  headless: { args: ['--auto-approve', 'false'], promptIsArgument: true, env: { CLINE_SESSION_BACKEND_MODE: 'local' } },
   resume: (session) => ['--id', session],
   dialect: {
     origin: ({ sessionId, agentId, parentAgentId, cwd }) => ({

@@ -15,6 +15,8 @@ export const codebuddy: Harness = {
   proof: 'live',
   program: 'codebuddy',
   open: (prompt) => [prompt],
+  headless: { args: ['-p'], resume: (session) => ['-p', '--resume', session] },
+  sessionMarks: ['CODEBUDDY_SESSION_ID', 'CODEBUDDY_PROJECT_DIR', 'CLAUDE_SESSION_ID'],
   resume: (session) => ['--resume', session],
   attach: attachLikeClaude,
   dialect: claudeStyle({

@@ -18,6 +18,8 @@ export const codex: Harness = {
   proof: 'live',
   program: 'codex',
   open: (prompt) => [prompt],
+  headless: { args: ['exec', '-'], resume: (session) => ['exec', 'resume', session, '-'] },
+  sessionMarks: ['CODEX_SESSION_ID'],
   resume: (session) => ['resume', session],
   attach,
   shellVariable: 'CODEX_THREAD_ID',

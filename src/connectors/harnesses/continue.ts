@@ -9,6 +9,7 @@ export const continueDev: Harness = {
   proof: 'live',
   program: 'cn',
   open: (prompt) => [prompt],
+  headless: { refused: 'With no terminal it runs every shell command unasked, and it has no hooks for the guard.' },
   limits: [
     'It runs no hooks, so only MCP servers behind the gateway are guarded.',
     'Until it has a config.yaml, only its editor extension may get the tools.',

@@ -14,6 +14,8 @@ export const copilot: Harness = {
   proof: 'live',
   program: 'copilot',
   open: (prompt) => ['-i', prompt],
+  headless: { args: ['--silent'], resume: (session) => ['--silent', `--resume=${session}`] },
+  sessionMarks: ['COPILOT_AGENT_SESSION_ID', 'COPILOT_PROJECT_DIR'],
   resume: (session) => [`--resume=${session}`],
   attach(site): Attachment {
     site.file('plugin.json', { name: 'harness-hub', hooks: 'hooks.json' });

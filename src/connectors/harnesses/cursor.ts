@@ -63,6 +63,8 @@ export const cursor: Harness = {
   proof: 'documented',
   program: 'cursor-agent',
   open: (prompt) => [prompt],
+  headless: { args: ['-p'], promptIsArgument: true },
+  sessionMarks: ['CURSOR_TRANSCRIPT_PATH'],
   promptLink: 'cursor://anysphere.cursor-deeplink/prompt?text=',
   shellVariable: 'CURSOR_AGENT',
   dialect: claudeStyle({ ...STYLE, names: CURSOR_NAMES }),

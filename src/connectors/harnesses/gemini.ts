@@ -17,6 +17,8 @@ export const gemini: Harness = {
   proof: 'live',
   program: 'gemini',
   open: (prompt) => ['-i', prompt],
+  headless: { args: [], resume: (session) => ['--resume', session] },
+  sessionMarks: ['GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR', 'GEMINI_CWD', 'GEMINI_PLANS_DIR'],
   resume: (session) => ['--resume', session],
   shellVariable: 'GEMINI_CLI',
   dialect: claudeStyle({

@@ -12,6 +12,8 @@ export const kilo: Harness = {
   proof: 'live',
   program: 'kilo',
   open: (prompt) => ['--prompt', prompt],
+  headless: { args: ['run'], resume: (session) => ['run', '-s', session], env: { KILO_NO_DAEMON: '1' } },
+  sessionMarks: ['KILO_PID'],
   resume: (session) => ['-s', session],
   // A daemon would not see the variable, or would keep it for later runs.
   attach: (site) => ({ env: { ...openCodeAttachment(site, 'KILO_CONFIG_CONTENT').env, KILO_NO_DAEMON: '1' } }),

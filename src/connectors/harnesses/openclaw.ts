@@ -19,6 +19,7 @@ export const openclaw: Harness = {
   proof: 'live',
   program: 'openclaw',
   open: (prompt) => ['tui', '--local', '--message', prompt],
+  headless: { refused: 'Its one way to run in a given folder, `agent exec`, lets every command run by default.' },
   shellVariable: 'OPENCLAW_SHELL',
   dialect: {
     origin: ({ ctx }) => {

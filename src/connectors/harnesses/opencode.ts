@@ -10,6 +10,8 @@ export const opencode: Harness = {
   proof: 'live',
   program: 'opencode',
   open: (prompt) => ['--prompt', prompt],
+  headless: { args: ['run'], resume: (session) => ['run', '-s', session] },
+  sessionMarks: ['OPENCODE_PID'],
   resume: (session) => ['-s', session],
   attach: (site) => openCodeAttachment(site, 'OPENCODE_CONFIG_CONTENT'),
   shellVariable: 'OPENCODE',

@@ -14,6 +14,8 @@ export const pi: Harness = {
   proof: 'live',
   program: 'pi',
   open: (prompt) => [prompt],
+  headless: { args: ['-p'], resume: (session) => ['-p', '--session', session] },
+  sessionMarks: ['PI_SESSION_ID', 'PI_SESSION_FILE'],
   resume: (session) => ['--session', session],
   attach: (site) => ({ args: ['--extension', pluginFile(site)] }),
   shellVariable: 'PI_CODING_AGENT',

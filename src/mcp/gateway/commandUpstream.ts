@@ -3,10 +3,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { hasCode } from '../../core/errors';
 import type { Machine } from '../../core/machine';
+import { groupOf, type Offspring, treeOf } from '../../core/offspring';
 import { sanitize } from '../../core/sanitize';
 import { forSdk, type Message } from '../messages';
 import { LineTransport } from './lineTransport';
-import { groupOf, type Offspring, treeOf } from './offspring';
 import type { Upstream, UpstreamEvents } from './upstream';
 
 export type CommandLine = readonly [program: string, ...args: string[]];
