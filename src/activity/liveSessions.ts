@@ -58,13 +58,13 @@ export class LiveSessions {
       if (silence > (tracked.status === 'done' ? DONE_SHOWN_FOR : SILENT_FOR.gone)) return [];
       const settled = ({ status, tool }: Agent): Agent =>
         status === 'working' && silence > SILENT_FOR.idle ? { status: 'idle' } : { status, tool };
-      const subagents = [...tracked.subagents].map(([id, agent]) => ({ id, ...settled(agent) }));
+      const subagents = [...tracked.subagents].map(([id, agent]) => ({ id, name: id, ...settled(agent) }));
       const own = settled(tracked);
       const isWaiting =
         subagents.some(({ status }) => status === 'waiting') ||
         [...tracked.approvals.values()].some((end) => end > now);
       const status = isWaiting && own.status !== 'done' ? 'waiting' : own.status;
-      return { harness, session, cwd, project, time, status, tool: own.tool, subagents };
+      return { name: session, harness, session, cwd, project, time, status, tool: own.tool, subagents };
     });
   }
 }

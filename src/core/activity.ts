@@ -2,7 +2,7 @@ import type { Happening, HubEvent, ToolAction, ToolResult } from './events';
 import type { Project } from './project';
 
 /** One entry of the event stream. It is redacted, so it may be shown, printed or handed to another extension. */
-export type ActivityEvent = HookActivity | Approval | Decision;
+export type ActivityEvent = HookActivity | Approval | Decision | MessageActivity | HandoffActivity | WorkerActivity;
 
 interface Entry {
   readonly id: string;
@@ -28,6 +28,48 @@ export interface HookActivity extends Entry {
   readonly waitingForUser?: boolean;
   /** Of `session-start`. */
   readonly reason?: 'new' | 'resume' | 'compact';
+  /** The id under which memory stored it. */
+  readonly record?: string;
+  /** The absolute paths that a tool call names. Like `text`, they are gone once the hub has restarted. */
+  readonly files?: readonly string[];
+  /** How many characters of memory the reply gave the model. */
+  readonly recalled?: number;
+}
+
+/** A session, a subagent or the user, whose name and harness are `user`. */
+export interface Named {
+  readonly name: string;
+  readonly harness: string;
+  readonly session: string;
+}
+
+/** A message was sent, or its state changed. The entry is of the sender's session, or the recipient's if the user sent it. */
+export interface MessageActivity extends Entry {
+  readonly kind: 'message';
+  /** The message's id, which all of its events share. */
+  readonly message: string;
+  readonly from: Named;
+  readonly to: Named;
+  readonly state: 'queued' | 'delivered' | 'answered';
+}
+
+/** Work was handed to another harness. The entry is of the session that it came from, if any. */
+export interface HandoffActivity extends Entry {
+  readonly kind: 'handoff';
+  /** The hand-off's id, which all of its events share. */
+  readonly handoff: string;
+  /** Its session is known once it has `arrived`. */
+  readonly to: { readonly harness: string; readonly session?: string };
+  readonly state: 'opened' | 'arrived' | 'failed';
+}
+
+/** A worker's state changed. The entry is of its parent. */
+export interface WorkerActivity extends Entry {
+  readonly kind: 'worker';
+  /** The worker's id, which all of its events share. */
+  readonly worker: string;
+  readonly to: Named;
+  readonly state: 'started' | 'resumed' | 'finished' | 'failed' | 'cancelled';
 }
 
 /** A tool call waits for the user's answer in the editor. */
@@ -55,10 +97,12 @@ export type AgentStatus = 'working' | 'waiting' | 'idle' | 'done';
 
 /** A session that is under way, or has just ended. */
 export interface LiveSession extends Pick<Entry, 'harness' | 'session' | 'cwd' | 'project'> {
+  /** Short, and unique on this machine, such as `codex-otter`. Messages are addressed to it. */
+  readonly name: string;
   readonly status: AgentStatus;
   /** The name of the tool that is running. */
   readonly tool?: string;
-  readonly subagents: readonly { readonly id: string; readonly status: AgentStatus; readonly tool?: string }[];
+  readonly subagents: readonly (Pick<LiveSession, 'name' | 'status' | 'tool'> & { readonly id: string })[];
   /** ISO 8601: its latest event. */
   readonly time: string;
 }

@@ -65,17 +65,35 @@ const guardSettings = {
   ),
 };
 
+const relaySettings = {
+  enabled: described(z.boolean(), 'Let sessions send and receive messages. Default: true.'),
+  wake: described(
+    z.enum(['never', 'expected', 'always']),
+    'What starts a turn in an idle session, which spends quota. Default: "expected", your messages and what it asked for.',
+  ),
+  stopWaitSeconds: described(
+    z.number().check(z.gte(0), z.lte(600)),
+    "How long a session's stop waits for a message while its workers run. 0 is never. Default: 600.",
+  ),
+  collisionMinutes: described(
+    z.number().check(z.gte(0), z.lte(60)),
+    'Warn before an edit to a file that another session changed this recently. 0 is never. Default: 10.',
+  ),
+};
+
 /** The settings file. The editor's completion is generated from this. */
 export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
   memory: z.optional(z.strictObject({ ...memorySettings, maxMegabytes })),
   guard: z.optional(z.strictObject(guardSettings)),
+  relay: z.optional(z.strictObject(relaySettings)),
   projects: described(
     z.record(
       z.string(),
       z.strictObject({
         memory: z.optional(z.strictObject(memorySettings)),
         guard: z.optional(z.strictObject(guardSettings)),
+        relay: z.optional(z.strictObject(relaySettings)),
       }),
     ),
     'Settings for a folder and all below it, by its absolute path or one that starts with ~. A repository takes its worktrees along.',
@@ -103,10 +121,13 @@ export type MemorySettings = Readonly<Required<Omit<WrittenMemory, 'harnesses'>>
 
 export type GuardSettings = Readonly<Required<NonNullable<WrittenSettings['guard']>>>;
 
+export type RelaySettings = Readonly<Required<NonNullable<WrittenSettings['relay']>>>;
+
 /** The settings in force in one folder, with every default filled in. */
 export interface Settings {
   readonly memory: MemorySettings;
   readonly guard: GuardSettings;
+  readonly relay: RelaySettings;
 }
 
 const DEFAULT_SETTINGS: Settings = {
@@ -120,6 +141,7 @@ const DEFAULT_SETTINGS: Settings = {
     packages: {},
     allow: [],
   },
+  relay: { enabled: true, wake: 'expected', stopWaitSeconds: 600, collisionMinutes: 10 },
 };
 
 /** Later layers win, and lists of the guard's add up. `disabled` names the features that are off for this run. */
@@ -133,6 +155,7 @@ export function mergeSettings(layers: readonly WrittenSettings[], disabled: read
     );
   return {
     memory: merged('memory'),
+    relay: merged('relay'),
     guard: {
       ...merged('guard'),
       rules: Object.assign({}, ...layers.map(({ guard }) => guard?.rules)),
@@ -145,6 +168,11 @@ export function mergeSettings(layers: readonly WrittenSettings[], disabled: read
 
 export function isOpenTo({ enabled, harnesses }: MemorySettings, harness: string): boolean {
   return enabled && (harnesses?.includes(harness) ?? true);
+}
+
+/** A harness that is kept from a project's memory could otherwise ask another for it. */
+export function isRelayOpenTo({ relay, memory }: Settings, harness: string): boolean {
+  return relay.enabled && (memory.harnesses?.includes(harness) ?? true);
 }
 
 export function isCapturedFrom(memory: MemorySettings, harness: string): boolean {

@@ -2,6 +2,7 @@ import type { Cursor } from '../activity/activity';
 import type { ActivityEvent, LiveSession } from '../core/activity';
 import type { Outcome, ToolCall } from '../core/events';
 import type { Answer, Question } from '../core/findings';
+import type { Mail, Message, WakeClaim, WorkedFile } from '../core/messages';
 import type { ImportTally, MemoryRecord, SessionHeading, StoredProject } from '../core/records';
 import type { Forgot } from '../memory/forgetting';
 import type { NewNote } from '../memory/notes';
@@ -10,7 +11,7 @@ import type { HandoffApi, WorkerApi } from './delegationApi';
 import type { Sender } from './listener';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
-interface HubApi extends LifeApi, MemoryApi, ActivityApi, HandoffApi, WorkerApi {}
+interface HubApi extends LifeApi, MemoryApi, ActivityApi, RelayApi, HandoffApi, WorkerApi {}
 
 interface LifeApi {
   status(params: object): HubIdentity;
@@ -63,6 +64,38 @@ export interface ActivityApi {
   guardCall(params: UnhookedCall): Pick<Outcome, 'deny'>;
 }
 
+export interface RelayApi {
+  /** The project's live sessions, newest first, and the caller's own name. Only the user gets `allProjects`. */
+  peers(params: From & { allProjects?: boolean }): { self: string; peers: LiveSession[] };
+  /** `to` is a name. The user can address any project's session, an agent only its own project's and `user`. */
+  send(params: From & { to: string; text: string }): Message;
+  /** Answers a message that the caller got. */
+  reply(params: From & { id: string; text: string }): Message;
+  /** Sends a request, and waits up to `seconds` (at most 50) for the answer, which is then among the mail. */
+  ask(params: From & { to: string; text: string; seconds?: number }): Mail & { request: Message };
+  /** Takes the caller's queued messages, which makes them delivered. */
+  inbox(params: From): Mail;
+  /** The latest messages with their states, oldest first. It delivers nothing. An agent's shell gets only its own. */
+  messages(params: Scope & { limit: number }): Message[];
+  /** Newest first. */
+  workedFiles(params: Scope): WorkedFile[];
+  /**
+   * Waits until one of the listener's sessions is idle and has mail that may wake it, and claims that mail. Null after
+   * five minutes: call again. Meanwhile nothing else delivers to that session, so follow it with `settleWake`.
+   */
+  claimWake(params: WakeListener): WakeClaim | null;
+  /** Confirms a claim, or gives its mail back. A later hub takes this too. */
+  settleWake(params: { claim: string; delivered: boolean }): null;
+}
+
+/** A plugin or MCP server that can start a turn. It names its sessions, or else they are those of its harness's process. */
+export interface WakeListener {
+  readonly harness: string;
+  readonly sessions?: readonly string[];
+  /** The listener's own process: the harness's, or one that the harness started. */
+  readonly pid?: number;
+}
+
 export interface UnhookedCall {
   readonly tool: ToolCall;
   readonly cwd: string;
@@ -105,6 +138,19 @@ export interface UserCaller {
   readonly projectKey?: string;
   /** The names of the command's environment variables, which tell when it is really an agent's shell. */
   readonly variables?: readonly string[];
+  /** What tells the relay whose shell a command runs in. The editor gives none. */
+  readonly shell?: ShellClues;
+}
+
+export interface ShellClues {
+  readonly pid: number;
+  readonly isTerminal: boolean;
+  /** The values of the variables that may hold the id of a session or a worker. */
+  readonly ids: readonly string[];
+  /** The name that an agent with no hooks has chosen. */
+  readonly as?: string;
+  /** The command's HARNESS_HUB_DISABLE. */
+  readonly disable?: string;
 }
 
 export type Caller =

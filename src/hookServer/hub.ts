@@ -13,7 +13,7 @@ import { type Case, Guard } from '../guard/guard';
 import { Inbox } from '../guard/inbox';
 import { Memory } from '../memory/memory';
 import { activityCalls } from './activityCalls';
-import type { Handlers, HubIdentity } from './api';
+import type { Handlers, HubIdentity, RelayApi } from './api';
 import { Callers } from './callers';
 import { Copies } from './copies';
 import { createJudge } from './createJudge';
@@ -40,7 +40,7 @@ export class Hub {
   private readonly verdicts = new SharedVerdicts();
   private readonly callers = new Callers();
   private readonly seenAt = new Map<string, number>();
-  private readonly handlers: Handlers;
+  private readonly handlers: Omit<Handlers, keyof RelayApi>;
 
   constructor(
     machine: Machine,
@@ -76,7 +76,7 @@ export class Hub {
 
   async answerCall(method: string, { header, body }: Request, sender: Sender): Promise<unknown> {
     if (!Object.hasOwn(this.handlers, method)) throw new Error(`The hub has no call named ${method}.`);
-    return this.handlers[method as keyof Handlers](JSON.parse(body.toString()), header.id ?? '', sender);
+    return this.handlers[method as keyof Hub['handlers']](JSON.parse(body.toString()), header.id ?? '', sender);
   }
 
   /** Background work, a little at a time. */

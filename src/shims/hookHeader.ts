@@ -9,6 +9,8 @@ export const FORWARDED_VARIABLES = [
   ...new Set([
     'HARNESS_HUB_DISABLE',
     'HARNESS_HUB_PROBE',
+    'HARNESS_HUB_PUSH_WAIT',
+    'HARNESS_HUB_WORKER',
     'TMPDIR',
     ...HARNESSES.flatMap(({ variables }) => variables ?? []),
   ]),

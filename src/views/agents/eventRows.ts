@@ -74,5 +74,11 @@ function lookOf(event: ActivityEvent): Look {
       return ['Failed', 'error'];
     case 'session-end':
       return ['Ended', 'debug-stop'];
+    case 'message':
+      return [`${event.from.name} to ${event.to.name}: ${event.state}`, 'mail'];
+    case 'handoff':
+      return [`Hand-off to ${event.to.harness}: ${event.state}`, 'arrow-right'];
+    case 'worker':
+      return [`Worker ${event.to.name} ${event.state}`, 'server-process'];
   }
 }

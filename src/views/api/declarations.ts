@@ -16,7 +16,7 @@ export interface Subscription {
 export type Answer = 'once' | 'always' | 'deny';
 
 /** Later versions may add kinds and fields. */
-export type ActivityEvent = HookActivity | Approval | Decision;
+export type ActivityEvent = HookActivity | Approval | Decision | MessageActivity | HandoffActivity | WorkerActivity;
 
 export interface Entry {
   readonly id: string;
@@ -62,6 +62,48 @@ export interface HookActivity extends Entry {
   readonly waitingForUser?: boolean;
   /** Of `session-start`. */
   readonly reason?: 'new' | 'resume' | 'compact';
+  /** The id under which memory stored it. */
+  readonly record?: string;
+  /** The absolute paths that a tool call names. Like `text`, they are gone once the hub has restarted. */
+  readonly files?: readonly string[];
+  /** How many characters of memory the reply gave the model. */
+  readonly recalled?: number;
+}
+
+/** A session, a subagent or the user, whose name and harness are `user`. */
+export interface Named {
+  readonly name: string;
+  readonly harness: string;
+  readonly session: string;
+}
+
+/** A message was sent, or its state changed. The entry is of the sender's session, or the recipient's if the user sent it. */
+export interface MessageActivity extends Entry {
+  readonly kind: 'message';
+  /** The message's id, which all of its events share. */
+  readonly message: string;
+  readonly from: Named;
+  readonly to: Named;
+  readonly state: 'queued' | 'delivered' | 'answered';
+}
+
+/** Work was handed to another harness. The entry is of the session that it came from, if any. */
+export interface HandoffActivity extends Entry {
+  readonly kind: 'handoff';
+  /** The hand-off's id, which all of its events share. */
+  readonly handoff: string;
+  /** Its session is known once it has `arrived`. */
+  readonly to: { readonly harness: string; readonly session?: string };
+  readonly state: 'opened' | 'arrived' | 'failed';
+}
+
+/** A worker's state changed. The entry is of its parent. */
+export interface WorkerActivity extends Entry {
+  readonly kind: 'worker';
+  /** The worker's id, which all of its events share. */
+  readonly worker: string;
+  readonly to: Named;
+  readonly state: 'started' | 'resumed' | 'finished' | 'failed' | 'cancelled';
 }
 
 /** A tool call waits for an answer. Its `id` is what `sendDecision` takes. */
