@@ -162,6 +162,7 @@ test("the editor's agent has our MCP server, once, and only while it is connecte
 test('with every harness there, each takes one row, and the uninstalled one stays so', async () => {
   for (const harness of HARNESSES) install(sandbox, harness);
   sandbox.write('.copilot/config.json', '{}');
+  sandbox.write('.gemini/settings.json', '{}');
   await expect.poll(async () => (await window.rows()).length).toBe(HARNESSES.length);
   await window.run('Harness Hub: Connect All Detected');
   await window.dialog.waitFor();
