@@ -26,6 +26,7 @@ const columns = [
   'Hold',
   'Permit',
   'Run',
+  'Wake',
   '`--project`',
   'AGENTS.md',
 ];
@@ -36,6 +37,7 @@ const rows = sorted.map((harness) =>
     harness.proof,
     ...capabilitiesOf(harness).map(({ has }) => mark(has)),
     mark(harness.attach),
+    harness.wake?.proof === 'documented' ? 'documented' : mark(harness.wake),
     mark(harness.wiring.projectParts),
     agentsFile(harness),
   ]),
@@ -50,7 +52,7 @@ const page = `<!-- Generated from the registry by \`npm run docs\`. -->
 # Harnesses
 
 **live** means that the [live suite](testing.md) runs the real program on Linux, and exercises each "yes" from Capture to
-Run. **documented** means that the connector was built from the vendor's documentation and other public reports, has
+Wake. **documented** means that the connector was built from the vendor's documentation and other public reports, has
 contract tests, and has not been run against the real program. Nothing has been run on macOS or Windows.
 
 Every harness gets the memory tools. Where versions differ, or a reply could let a call through, we claim only what is safe.
@@ -63,6 +65,7 @@ Every harness gets the memory tools. Where versions differ, or a reply could let
 | Hold | A hook can keep the agent going at a stop. |
 | Permit | You can answer the harness's own permission requests in the editor. |
 | Run | [\`harness-hub run\`](connecting.md#one-run) can attach the hub with no connection. |
+| Wake | A message can [start a turn](waking.md) in a session that is idle. |
 
 ${[row(columns), row(columns.map(() => '---')), ...rows].join('\n')}
 

@@ -16,6 +16,10 @@ export interface HookPoint {
   readonly can: readonly Ability[];
   /** Whether "ask" would fail to stop the tool in this firing, as in a mode that approves everything. */
   ignoresAsk?(payload: Payload): boolean;
+  /** Whether text is certain not to reach the model from this firing. */
+  ignoresText?(payload: Payload): boolean;
+  /** Text from here may never reach the model, or is gone after the turn. */
+  readonly textMayVanish?: boolean;
   /** How long the harness is told to wait for the hook. Long only where the hub may wait for a person or a peer. */
   readonly timeoutSeconds: number;
   /** Whether the harness has yet to write a file that `read` needs. The hub then waits a moment. */

@@ -6,6 +6,7 @@ import type { HistoryFormat } from './histories/index';
 import type { Part } from './parts';
 import type { ServerList } from './servers';
 import type { Host, Site } from './site';
+import type { Waking } from './waking';
 
 /** All that the product knows about one AI coding assistant. */
 export interface Harness {
@@ -35,6 +36,8 @@ export interface Harness {
   readonly shellVariable?: string;
   /** Whether a firing is certainly this harness's. Needed where one harness runs another's hooks. */
   isCaller?(payload: Payload, env: Environment): boolean;
+  /** Left out where an idle session cannot be woken. */
+  readonly wake?: Waking;
   readonly borrows?: readonly Borrowing[];
   /** What it cannot do that its dialect does not show, as short sentences for the user. */
   readonly limits?: readonly string[];

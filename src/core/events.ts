@@ -15,6 +15,8 @@ interface EventOrigin {
   readonly time: number;
   /** What a reply to this event can do. */
   readonly can: readonly Ability[];
+  /** Text in the reply may never reach the model, or is gone after the turn, so it delivers no message. */
+  readonly textMayVanish?: boolean;
   /** Whether the harness can be given text when a session starts. */
   readonly injectsAtStart?: boolean;
 }

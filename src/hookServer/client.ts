@@ -52,7 +52,7 @@ export class HubClient {
     };
     while (!signal.aborted) {
       const request = callOf('follow', { ...scope, cursor });
-      const answer = await exchange(this.machine, request, CALL_PATIENCE_MS, signal, onItem);
+      const answer = await exchange(this.machine, request, CALL_PATIENCE_MS, signal, { onItem });
       if (answer.kind === 'error') throw new Error(answer.text);
       await delay(FOLLOW_AGAIN_MS, undefined, { signal }).catch(() => {});
     }
@@ -126,7 +126,7 @@ export class HubClient {
   }
 }
 
-function callOf<M extends Method>(method: M, params: Params<M>): Request {
+export function callOf<M extends Method>(method: M, params: Params<M>): Request {
   const body = Buffer.from(JSON.stringify(params));
   if (body.length > MAX_BODY_BYTES) throw new Error(`The request is over the limit of ${MAX_BODY_BYTES >> 20} MB.`);
   return { header: { id: randomUUID(), version: VERSION, method }, body };

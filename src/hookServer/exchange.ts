@@ -6,18 +6,25 @@ import { encodeRequest, type Reply, type Request, readReplies } from './wire';
 /** `absent`: no hub listens, or it ended before answering. `silent`: one listens, and did not answer in time. */
 export type Answer = Reply | { readonly kind: 'absent' | 'silent' };
 
+interface Manner {
+  onItem?(text: string): void;
+  /** The wait does not keep the process alive. */
+  readonly inBackground?: boolean;
+}
+
 /** Sends one request to whichever hub is running. */
 export function exchange(
   machine: Machine,
   request: Request,
   patienceMs: number,
   signal?: AbortSignal,
-  onItem?: (text: string) => void,
+  { onItem, inBackground }: Manner = {},
 ): Promise<Answer> {
   const endpoint = findEndpoint(machine);
   if (!endpoint || signal?.aborted) return Promise.resolve({ kind: 'absent' });
   return new Promise((resolve) => {
     const socket = connect({ path: endpoint.address, timeout: patienceMs });
+    if (inBackground) socket.unref();
     const finish = (answer: Answer): void => {
       signal?.removeEventListener('abort', abandon);
       socket.destroy();

@@ -59,7 +59,8 @@ export function readHook({ header, body }: Request): Hook {
   // Asked first, so that the file cannot arrive between the reading and the asking.
   const isEarly = Boolean(isUsable && point?.isEarly?.(payload));
   const happenings = [(isUsable && point?.read(payload)) || []].flat();
-  const can = (point?.can ?? []).filter((ability) => ability !== 'ask' || !point?.ignoresAsk?.(payload));
+  const ignored = [point?.ignoresAsk?.(payload) && 'ask', point?.ignoresText?.(payload) && 'inject'];
+  const can = (point?.can ?? []).filter((ability) => !ignored.includes(ability));
   return {
     harness: harness.id,
     source: { label, isBorrowed, isProject: header.flags?.split(' ').includes(PROJECT_FLAG) ?? false },
@@ -75,6 +76,7 @@ export function readHook({ header, body }: Request): Hook {
       time: Date.now(),
       // The one reply answers the last of them.
       can: index === happenings.length - 1 ? can : [],
+      textMayVanish: point?.textMayVanish,
       injectsAtStart: dialect.injectsAtStart,
       ...happening,
     })),

@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { findHarness } from '../connectors/registry';
 import type { Machine } from '../core/machine';
 import { MCP_SERVER_NAME, VERSION } from '../core/product';
 import type { HubClient } from '../hookServer/client';
+import { ringBells } from './bells';
 import { addMemoryTools } from './memoryTools';
 
 const INSTRUCTIONS =
@@ -14,8 +16,13 @@ const INSTRUCTIONS =
 /** Serves MCP on stdin and stdout until the harness closes them. */
 export async function serveStdio(machine: Machine, hub: HubClient, harness: string | undefined): Promise<void> {
   const closed = once(process.stdin, 'end');
-  await memoryServer(machine, hub, harness, process.cwd()).connect(new StdioServerTransport());
+  const closing = new AbortController();
+  const server = memoryServer(machine, hub, harness, process.cwd());
+  const starter = findHarness(harness ?? '');
+  if (starter) ringBells(machine, starter, server.server, closing.signal);
+  await server.connect(new StdioServerTransport());
   await closed;
+  closing.abort();
 }
 
 /** Serves one HTTP client until its session ends. It may be in any project, whichever folder this process is in. */

@@ -1,6 +1,7 @@
 import type { Ability, Happening, Outcome, ToolCall, ToolResult } from '../../core/events';
 import type { Environment } from '../../core/machine';
 import { type Dialect, type HookPoint, objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
+import { WAKE_NOTICE } from '../waking';
 import { actionOf, outputOf, type ToolTable } from './tools';
 import { CLAUDE_WORDING, replyIn, type Wording } from './wording';
 
@@ -13,6 +14,10 @@ export interface ClaudeStyle {
   readonly events: ByEvent<readonly Ability[]>;
   /** The values of `permission_mode` in which "ask" is known to reach the user, where it may not in all. */
   readonly asksIn?: readonly string[];
+  /** The events whose text may never reach the model, or is gone after the turn. */
+  readonly textMayVanishAt?: readonly ClaudeEvent[];
+  /** Gets the adapted payload. */
+  readonly ignoresText?: ByEvent<HookPoint['ignoresText']>;
   /** The harness's own names for events, where they differ. */
   readonly names?: ByEvent<string>;
   /** Where the harness waits less long than we would ask. */
@@ -42,6 +47,8 @@ export function claudeStyle(style: ClaudeStyle): Dialect {
     can,
     timeoutSeconds: style.timeoutSeconds?.[event] ?? LONG_WAITS[event] ?? TIMEOUT_SECONDS.quick,
     ignoresAsk: (native) => style.asksIn?.includes(textOf(adapted(native).permission_mode)) === false,
+    ignoresText: (native) => style.ignoresText?.[event]?.(adapted(native)) ?? false,
+    textMayVanish: style.textMayVanishAt?.includes(event),
     isEarly: (native) => style.isEarly?.[event]?.(adapted(native)) ?? false,
     read: (native) => {
       const payload = adapted(native);
@@ -119,7 +126,8 @@ export function stopUnless(isInterrupted: boolean, failure: string, stop: Happen
 
 /** A harness also submits its own notices as prompts. */
 function typedByUser(prompt: string): string {
-  return /^(?:<task-notification>|<hook_prompt\b|Stop hook feedback:)/.test(prompt) ? '' : prompt;
+  const isNotice = /^(?:<task-notification>|<hook_prompt\b|Stop hook feedback:)/.test(prompt);
+  return isNotice || prompt.includes(WAKE_NOTICE) ? '' : prompt;
 }
 
 function toolCall(payload: Payload, { tools, mcpName }: ToolRules): ToolCall {

@@ -26,6 +26,7 @@ export const antigravity: Harness = {
       PostToolUse: [],
       Stop: ['hold'],
     },
+    textMayVanishAt: ['SessionStart', 'PreModelRequest'],
     names: { PreModelRequest: 'PreInvocation' },
     tools: {
       run_command: shell('CommandLine', 'Cwd'),
@@ -74,7 +75,7 @@ export const antigravity: Harness = {
     'One report has it turn a denial into a question.',
 
     'Answers and tool output are not captured, and prompts only from version 1.4.7.',
-    'Recalled text lasts for one turn.',
+    'Recalled text lasts for one turn, so a message is only announced until the stop.',
   ],
   mcpCaller: { serverRunsInProject: false },
   wiring: {

@@ -2,7 +2,7 @@ import { OWNER_MARK, SENTINEL } from '../../core/product';
 import { objectOf } from '../dialect';
 import { claudeStyle, stopUnless } from '../dialects/claudeStyle';
 import { edit, read, remove, search, shell, typing, web, write } from '../dialects/tools';
-import { specific } from '../dialects/wording';
+import { holdAsFeedback, specific } from '../dialects/wording';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
 import { type ConfigFile, hooks, type OwnedFile, server, skill } from '../parts';
@@ -26,6 +26,7 @@ export const augment: Harness = {
       Stop: ['hold'],
       SessionEnd: [],
     },
+    textMayVanishAt: ['SessionStart', 'Stop'],
     names: { UserPromptSubmit: 'PromptSubmit' },
     tools: {
       'launch-process': shell('command', 'cwd'),
@@ -58,13 +59,13 @@ export const augment: Harness = {
       Stop: ({ agent_stop_cause: cause }, stop) =>
         stopUnless(cause === 'interrupted', cause === 'error' ? cause : '', stop),
     },
-    wording: { hold: (reason, event) => specific(event, { decision: 'block', reason }) },
+    wording: { hold: (reason, event) => specific(event, holdAsFeedback(reason)) },
   }),
   limits: [
     'Before version 0.30 its subagents are not guarded.',
 
     'Prompts are captured from version 0.27, and their recall arrives after the first tool call.',
-    'Version 1 takes no text at the start of a session, and holds no stop.',
+    'Version 1 takes no text at the start of a session, and holds no stop, so a message is only announced there.',
     'The editor plugins keep their MCP servers apart: add ours there yourself.',
   ],
   mcpCaller: { serverRunsInProject: false },

@@ -8,6 +8,7 @@ import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } fro
 import { CLAUDE_SERVER_SHAPE } from '../servers';
 import type { Site } from '../site';
 import { allHooksSwitch } from '../switches';
+import { inboxBells } from '../waking';
 
 export const claudeCode: Harness = {
   id: 'claude-code',
@@ -48,6 +49,13 @@ export const claudeCode: Harness = {
   variables: ['CLAUDE_CODE_SESSION_ID'],
   // A harness that is started from Claude Code's shell inherits the variable, but has a session of its own.
   isCaller: (payload, env) => payload.session_id !== undefined && payload.session_id === env.CLAUDE_CODE_SESSION_ID,
+  wake: {
+    proof: 'live',
+    bells: (_session, env) => [
+      ...inboxBells(env.CLAUDE_CODE_MESSAGING_SOCKET, { token: env.CLAUDE_CODE_MESSAGING_TOKEN }),
+      { kind: 'channel' },
+    ],
+  },
   limits: [
     'With `--bare` or `--safe-mode`, and in a folder that you have not yet trusted, it runs no hooks and so no guard.',
     'With `-p`, a call that needs approval is denied.',

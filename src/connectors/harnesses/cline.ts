@@ -8,6 +8,7 @@ import { type ConfigFile, server, skill } from '../parts';
 import { type PluginForm, pluginLoader } from '../pluginLoader';
 import type { ServerShape } from '../servers';
 import type { Site } from '../site';
+import { WAKE_NOTICE } from '../waking';
 
 /** Cline gives up on a hook that takes longer, and switches off a plugin that keeps doing so. */
 const LONGEST_HOOK_SECONDS = 3;
@@ -40,6 +41,7 @@ export const cline: Harness = {
       afterRun: point([], endOfRun),
     },
   },
+  wake: { proof: 'live' },
   limits: [
     "Its editor extensions get the hub's tools and skill, but no capture, recall or guard: they load no plugins, and " +
       'their one hook file for each event is left to you.',
@@ -153,6 +155,7 @@ function endOfRun({ parentAgentId, result }: Payload): Happening {
 function typedByUser({ role, content, metadata }: Payload): string {
   if (role !== 'user' || objectOf(metadata).displayRole === 'system') return '';
   const text = textOfParts(content);
+  if (text.includes(WAKE_NOTICE)) return '';
   return /^<user_input\b[^>]*>(.*)<\/user_input>/s.exec(text)?.[1] ?? text;
 }
 

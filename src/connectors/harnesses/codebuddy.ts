@@ -19,6 +19,7 @@ export const codebuddy: Harness = {
   sessionMarks: ['CODEBUDDY_SESSION_ID', 'CODEBUDDY_PROJECT_DIR', 'CLAUDE_SESSION_ID'],
   resume: (session) => ['--resume', session],
   attach: attachLikeClaude,
+  shellVariable: 'CODEBUDDY',
   dialect: claudeStyle({
     events: {
       // The first turn waits only briefly for this hook, and then drops its text.

@@ -11,6 +11,7 @@ import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
 import type { ServerShape } from '../servers';
 import type { Site } from '../site';
+import { WAKE_NOTICE } from '../waking';
 
 export const codex: Harness = {
   id: 'codex',
@@ -45,6 +46,12 @@ export const codex: Harness = {
     // Codex ignores a rewrite that does not also approve the call.
     wording: { rewrite: (updatedInput, event) => specific(event, { permissionDecision: 'allow', updatedInput }) },
   }),
+  wake: {
+    proof: 'live',
+    bells: (thread) => [
+      { kind: 'program', command: 'codex', args: ['queue', `--thread=${thread}`, '--message', WAKE_NOTICE] },
+    ],
+  },
   limits: [
     "The guard is not told a command's `workdir`, and judges it as if in the session's folder.",
     "Hooks that you have not trusted are skipped, the guard's too.",

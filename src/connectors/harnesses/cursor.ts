@@ -2,6 +2,7 @@ import { decoded, objectOf } from '../dialect';
 import { type ClaudeStyle, claudeStyle, stopUnless } from '../dialects/claudeStyle';
 import { CURSOR_NAMES } from '../dialects/cursorNames';
 import { CLAUDE_EDIT, edit, patch, read, remove, search, shell, web, write } from '../dialects/tools';
+import { holdAsFeedback } from '../dialects/wording';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
 import { hooks, type Part, server, skill } from '../parts';
@@ -25,6 +26,8 @@ const STYLE: ClaudeStyle = {
     PreCompact: [],
     SessionEnd: [],
   },
+  // It does not wait for the first, and older versions drop the second.
+  textMayVanishAt: ['SessionStart', 'UserPromptSubmit'],
   tools: {
     Shell: shell('command', ['working_directory', 'cwd']),
     Read: read(PATH),
@@ -52,7 +55,7 @@ const STYLE: ClaudeStyle = {
     // The editor shows the model one of these, and the command line the other.
     deny: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),
     rewrite: (updated_input) => ({ updated_input }),
-    hold: (followup_message) => ({ followup_message }),
+    hold: (text) => ({ followup_message: holdAsFeedback(text).reason }),
     neutral: () => ({}),
   },
 };
@@ -72,7 +75,7 @@ export const cursor: Harness = {
   borrows: [{ from: 'claude-code', dialect: claudeStyle(STYLE) }],
   limits: [
     "The guard is not told an MCP tool's server, so a rule that names one does not apply.",
-    'Recall at a prompt needs Cursor 3.20 or later.',
+    'Recall at a prompt needs Cursor 3.20 or later, so a message is only announced there.',
   ],
   userStep: 'The command line asks once before it loads the MCP server "hub": approve it there.',
   mcpCaller: { serverRunsInProject: false },

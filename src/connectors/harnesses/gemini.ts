@@ -58,6 +58,7 @@ export const gemini: Harness = {
       last_assistant_message: prompt_response,
       tool_response: { ...objectOf(tool_response), output: objectOf(tool_response).llmContent },
     }),
+    ignoresText: { PostToolUse: ({ tool_response }) => Boolean(objectOf(tool_response).error) },
     amend: { PreToolUse: withMcpContext, PostToolUse: withMcpContext, Stop: withLatestAnswer },
     status(tool, response) {
       const { error, output } = objectOf(response);
@@ -75,7 +76,7 @@ export const gemini: Harness = {
 
     'In a folder that you have not trusted it runs no hooks, and so no guard, and no MCP servers.',
     "A subagent's tool calls cannot be told from the session's own.",
-    'Text injected after a failed tool is lost.',
+    'It takes no text after a failed tool, so a message waits for the next chance.',
   ],
   mcpCaller: { serverRunsInProject: true },
   history: 'gemini',

@@ -26,6 +26,7 @@ const STYLE: ClaudeStyle = {
     Interrupt: [],
     SessionEnd: [],
   },
+  textMayVanishAt: ['PreToolUse', 'PostToolUse'],
   names: { Interrupt: 'StopCancelled' },
   tools: {
     run_terminal_command: shell('command'),
@@ -73,6 +74,7 @@ export const grok: Harness = {
   borrows: [{ from: 'claude-code' }, { from: 'cursor', dialect: claudeStyle({ ...STYLE, names: CURSOR_NAMES }) }],
   limits: [
     'Recalled text arrives with the first tool call, and only in builds after August 2026.',
+    'A message is only announced until the stop.',
     'The guard sees only the first 128 KiB of a tool call.',
   ],
   mcpCaller: { serverRunsInProject: false },

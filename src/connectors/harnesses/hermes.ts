@@ -29,6 +29,7 @@ export const hermes: Harness = {
       SubagentStop: [],
       SessionEnd: [],
     },
+    textMayVanishAt: ['UserPromptSubmit'],
     names: {
       SessionStart: 'on_session_start',
       UserPromptSubmit: 'pre_llm_call',
@@ -79,6 +80,7 @@ export const hermes: Harness = {
   limits: [
     'Python that runs through `execute_code` is not judged.',
     'A stop can be held only in a turn that edited code.',
+    'Text that comes with a prompt may not outlast the turn, so a message is only announced there.',
   ],
   mcpCaller: { serverRunsInProject: false },
   wiring: {

@@ -27,6 +27,7 @@ export const kilo: Harness = {
     'With any plugin, the first start waits for an npm install, for over a minute when offline.',
   ],
   userStep: 'Restart Kilo if it is running.',
+  wake: { proof: 'live' },
   mcpCaller: { serverRunsInProject: true },
   history: 'opencode',
   wiring: {

@@ -28,7 +28,7 @@ export const openclaw: Harness = {
       return { session, subagent: isSubagent(objectOf(ctx)) ? session : undefined, cwd: textOf(workspaceDir) };
     },
     points: {
-      before_prompt_build: point(['inject'], startOfRun),
+      before_prompt_build: { ...point(['inject'], startOfRun), textMayVanish: true },
       // The tool behind the wrapper fires this hook too.
       before_tool_call: point(['deny', 'ask', 'rewrite'], ({ toolName, params, toolCallId }) =>
         toolName === WRAPPER ? undefined : { kind: 'before-tool', tool: toolCall(toolName, params, toolCallId) },
@@ -50,7 +50,7 @@ export const openclaw: Harness = {
 
     'With no terminal UI, a call that needs approval is denied, and the model is not told why.',
     'It ignores a held stop once the turn has run a command.',
-    'Text that comes with a prompt stays for that turn only.',
+    'Text that comes with a prompt stays for that turn only, so a message is only announced there, and follows the next tool.',
     "The project is the agent's workspace.",
     'To connect a profile, set OPENCLAW_STATE_DIR to its folder.',
   ],

@@ -23,6 +23,7 @@ export const opencode: Harness = {
     'With any plugin, the first start waits for an npm install, for over a minute when offline.',
   ],
   userStep: 'Restart OpenCode if it is running.',
+  wake: { proof: 'live' },
   mcpCaller: { serverRunsInProject: true },
   history: 'opencode',
   wiring: {

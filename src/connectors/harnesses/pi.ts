@@ -22,10 +22,8 @@ export const pi: Harness = {
   dialect: {
     origin: ({ sessionId, cwd }) => ({ session: textOf(sessionId), cwd: textOf(cwd) }),
     points: {
-      session_start: pluginPoint(['inject'], ({ reason }) => ({
-        kind: 'session-start',
-        reason: reason === 'compact' ? reason : reason === 'startup' || reason === 'new' ? 'new' : 'resume',
-      })),
+      // The text waits in memory for a prompt that may never come.
+      session_start: { ...pluginPoint(['inject'], startOfSession), textMayVanish: true },
       input: pluginPoint([], ({ source, text }) =>
         source === 'extension' ? undefined : { kind: 'prompt', text: textOf(text) },
       ),
@@ -54,6 +52,7 @@ export const pi: Harness = {
     "The hub's tools need pi's built-in MCP, which an extension such as pi-mcp-adapter replaces.",
   ],
   userStep: 'Run /reload in a pi that is already running.',
+  wake: { proof: 'live' },
   mcpCaller: { serverRunsInProject: true },
   history: 'pi',
   wiring: {
@@ -91,6 +90,11 @@ function serversIn(path: string): ServerList[] {
 function toolCall(payload: Payload): ToolCall {
   const [name, input] = [textOf(payload.toolName), objectOf(payload.input)];
   return { name, input, callId: textOf(payload.toolCallId) || undefined, ...actionOf(TOOLS, name, input) };
+}
+
+function startOfSession({ reason }: Payload): Happening {
+  if (reason === 'compact') return { kind: 'session-start', reason };
+  return { kind: 'session-start', reason: reason === 'startup' || reason === 'new' ? 'new' : 'resume' };
 }
 
 function afterTool(payload: Payload): Happening {

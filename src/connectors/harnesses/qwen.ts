@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { pathsOf } from '../../core/machine';
 import { type Attachment, configOf, joined, type RunSite } from '../attachment';
 import { objectOf } from '../dialect';
@@ -9,6 +10,7 @@ import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } fro
 import { GEMINI_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Site } from '../site';
 import { allHooksSwitch } from '../switches';
+import { inboxBells } from '../waking';
 
 export const qwen: Harness = {
   id: 'qwen',
@@ -63,6 +65,15 @@ export const qwen: Harness = {
     amend: { UserPromptSubmit: ({ prompt }, usual) => (prompt ? usual : { kind: 'before-model' }) },
     wording: { hold: holdAsFeedback },
   }),
+  wake: {
+    proof: 'live',
+    bells: (toSessionId, env) =>
+      inboxBells(
+        env.QWEN_CODE_MESSAGING_SOCKET,
+        { msgV: 1, token: env.QWEN_CODE_MESSAGING_TOKEN },
+        { msgV: 1, msgId: randomUUID(), priority: 'next', toSessionId },
+      ),
+  },
   limits: [
     'A tool call reaches the guard only after you have answered its permission dialog.',
     'With `-p`, a call that needs approval is denied.',

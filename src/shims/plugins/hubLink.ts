@@ -8,9 +8,11 @@ import { messageOf } from '../../core/errors';
 import type { Outcome } from '../../core/events';
 import { openLog } from '../../core/log';
 import type { Machine } from '../../core/machine';
+import type { WakeClaim } from '../../core/messages';
 import { hubPaths } from '../../core/paths';
 import { PROJECT_FLAG } from '../../core/product';
 import { exchange } from '../../hookServer/exchange';
+import { followWakeClaims, type Waker } from '../../hookServer/wakeClaims';
 import { encodeRequest, type Request } from '../../hookServer/wire';
 import { HANDED_OVER, hookRequest, PATIENCE_SECONDS } from '../hookHeader';
 
@@ -36,6 +38,17 @@ export class HubLink {
   async send(event: string, payload: object, id?: string): Promise<Outcome> {
     const answer = this.guarded(async () => JSON.parse((await this.deliver(event, payload, id)) || '{}'));
     return (await answer()) ?? {};
+  }
+
+  /**
+   * Calls `wake` with the mail that may wake one of these sessions, until the returned function is called. `wake` says
+   * whether the session now has that mail.
+   */
+  listen(sessions: readonly string[], wake: (claim: WakeClaim) => boolean | Promise<boolean>): () => void {
+    const stopping = new AbortController();
+    const onClaim: Waker = async (claim, settle) => settle((await this.guarded(wake)(claim)) ?? false);
+    void this.guarded(followWakeClaims)(this.machine, { harness: this.harness, sessions }, onClaim, stopping.signal);
+    return () => stopping.abort();
   }
 
   /** The hub's bare answer, for `doctor`. */

@@ -7,7 +7,7 @@ interface Instance {
   readonly client: {
     readonly session: {
       get(request: object): Promise<{ data?: { parentID?: string } }>;
-      promptAsync(request: object): Promise<unknown>;
+      promptAsync(request: object): Promise<{ error?: unknown }>;
     };
   };
 }
@@ -19,7 +19,6 @@ type BusEvent = { readonly type: string; readonly properties: Input & { part?: P
 
 /** What the event that ends a turn does not say about it. */
 interface Turn {
-  readonly message: Message;
   readonly held: boolean;
   answer?: string;
   error?: object;
@@ -37,6 +36,9 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
   const beginnings = new Map<string, string>();
   const turns = new Map<string, Turn>();
   const held = new Set<string>();
+  /** By session, the message that began its latest turn. */
+  const latest = new Map<string, Message>();
+  let stopListening: (() => void) | undefined;
   let servers: string[] = [];
   const unfinished = new Set<Promise<unknown>>();
 
@@ -55,13 +57,25 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
     const turn = turns.get(id);
     if (!turn) return;
     turns.delete(id);
-    const { message, ...ending } = turn;
-    const { hold } = await send(exitsWhenIdle ? 'session.idle.last' : 'session.idle', id, ending);
+    const { hold } = await send(exitsWhenIdle ? 'session.idle.last' : 'session.idle', id, turn);
     if (!hold) return;
     held.add(id);
+    await startTurn(id, hold);
+  }
+
+  async function startTurn(id: string, text: string): Promise<boolean> {
     // Without its agent, a session that may only plan would go on as one that may edit.
-    const body = { agent: message.agent, model: message.model, parts: [{ type: 'text', text: hold, synthetic: true }] };
-    await client.session.promptAsync({ path: { id }, body });
+    const { agent, model } = latest.get(id) ?? {};
+    const body = { agent, model, parts: [{ type: 'text', text, synthetic: true }] };
+    return !(await client.session.promptAsync({ path: { id }, body })).error;
+  }
+
+  function noteLatest(id: string, message: Message): void {
+    const isKnown = latest.has(id);
+    latest.set(id, message);
+    if (isKnown || exitsWhenIdle) return;
+    stopListening?.();
+    stopListening = hub.listen([...latest.keys()], ({ session, text }) => startTurn(session, text));
   }
 
   const onEvent = hub.guarded(async ({ type, properties }: BusEvent) => {
@@ -88,7 +102,8 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
 
     'chat.message': hub.guarded(async ({ sessionID }: Input, output: { message: Message; parts: Part[] }) => {
       const { message, parts } = output;
-      turns.set(sessionID, { message, held: held.delete(sessionID) });
+      noteLatest(sessionID, message);
+      turns.set(sessionID, { held: held.delete(sessionID) });
       const beginning = beginnings.get(sessionID);
       beginnings.set(sessionID, 'told');
       const outcomes = [
@@ -138,6 +153,7 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
       unfinished.delete(work);
     }),
     dispose: hub.guarded(async () => {
+      stopListening?.();
       await Promise.all(unfinished);
       await Promise.all([...roots.keys()].map((id) => send('session.end', id, {})));
     }),

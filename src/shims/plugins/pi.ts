@@ -1,4 +1,5 @@
 import type { Outcome } from '../../core/events';
+import type { WakeClaim } from '../../core/messages';
 import { MCP_SERVER_NAME } from '../../core/product';
 import type { HubLink } from './hubLink';
 
@@ -41,12 +42,23 @@ function listen(hub: HubLink, pi: Pi): void {
     hub.send(name, { cwd, sessionId: sessionManager.getSessionId(), ...event });
   let lastMessage: object | undefined;
   let held = false;
+  let stopListening: (() => void) | undefined;
+
+  function wake({ text }: WakeClaim): boolean {
+    pi.sendMessage({ ...customMessage(text), display: true }, { triggerTurn: true });
+    return true;
+  }
 
   async function start(context: Context, reason: string): Promise<void> {
     const { inject } = await send('session_start', context, { reason });
     if (inject) pi.sendMessage(customMessage(inject), { deliverAs: 'nextTurn' });
   }
-  on('session_start', ({ reason }, context) => start(context, reason));
+  on('session_start', ({ reason }, context) => {
+    stopListening?.();
+    // With no UI it exits when it is idle, and the mail would be lost.
+    if (context.hasUI) stopListening = hub.listen([context.sessionManager.getSessionId()], wake);
+    return start(context, reason);
+  });
   on('session_compact', (_, context) => start(context, 'compact'));
 
   // Unlike the start of a run, this also fires for what the user types while the agent works.
@@ -86,7 +98,12 @@ function listen(hub: HubLink, pi: Pi): void {
     await send('agent_settled', context, event);
   });
 
-  for (const name of ['ui_prompt_start', 'session_before_compact', 'session_shutdown']) {
+  on('session_shutdown', async (_, context) => {
+    stopListening?.();
+    await send('session_shutdown', context, {});
+  });
+
+  for (const name of ['ui_prompt_start', 'session_before_compact']) {
     on(name, async (_, context) => void (await send(name, context, {})));
   }
 }
