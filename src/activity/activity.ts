@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { type ActivityEvent, isAmong, type LiveSession } from '../core/activity';
+import { type ActivityEvent, isAmong, withoutText } from '../core/activity';
 import { BoundedFile } from '../core/boundedFile';
 import { messageOf } from '../core/errors';
 import type { Log } from '../core/log';
 import type { HubPaths } from '../core/paths';
 import { parseStoredLine } from '../core/storedLine';
 import { LiveSessions } from './liveSessions';
+import { SessionStore } from './sessionStore';
 
 /** The last event that a follower got, or only the time from which it wants them. */
 export type Cursor = Pick<ActivityEvent, 'time'> & { readonly id?: string };
@@ -18,9 +19,11 @@ const RETRY_REACH = 200;
 
 /** The stream of events, and the sessions that follow from it. On disk it holds no text, so forgetting need not. */
 export class Activity {
+  readonly sessions: LiveSessions;
+  private readonly sessionStore: SessionStore;
   private readonly file: BoundedFile;
   private readonly followers = new Set<(event: ActivityEvent) => void>();
-  private loaded: { events: ActivityEvent[]; sessions: LiveSessions } | undefined;
+  private loaded: ActivityEvent[] | undefined;
   private unsaved: string[] = [];
   private saving: NodeJS.Timeout | undefined;
 
@@ -29,31 +32,29 @@ export class Activity {
     private readonly log: Log,
   ) {
     this.file = new BoundedFile(join(paths.state, 'activity.jsonl'), FILE_BYTES);
+    this.sessionStore = new SessionStore(join(paths.state, 'sessions.jsonl'), log);
+    this.sessions = new LiveSessions(this.sessionStore, (event) => this.add(event));
   }
 
   /** Oldest first. */
   get events(): readonly ActivityEvent[] {
-    return this.state.events;
-  }
-
-  sessions(): LiveSession[] {
-    return this.state.sessions.list(Date.now());
+    return this.stream;
   }
 
   add(event: ActivityEvent): void {
-    const { events, sessions } = this.state;
+    const events = this.stream;
     if (events.slice(-RETRY_REACH).some(({ id }) => id === event.id)) return;
     events.push(event);
     if (events.length > 1.1 * KEPT_EVENTS) events.splice(0, events.length - KEPT_EVENTS);
-    sessions.take(event);
-    this.unsaved.push(JSON.stringify({ ...event, text: undefined }));
+    this.sessions.take(event);
+    this.unsaved.push(JSON.stringify(withoutText(event)));
     this.saving ??= setTimeout(() => this.save(), SAVE_WITHIN_MS);
     for (const follower of this.followers) follower(event);
   }
 
   /** Gives the events since the cursor, and then each new one until the signal. */
   follow(cursor: Cursor, onEvent: (event: ActivityEvent) => void, signal: AbortSignal): void {
-    const { events } = this.state;
+    const events = this.stream;
     const last = events.findLastIndex(({ id }) => id === cursor.id);
     const missed = last >= 0 ? events.slice(last + 1) : events.filter(({ time }) => time > cursor.time);
     for (const event of missed) onEvent(event);
@@ -62,9 +63,8 @@ export class Activity {
   }
 
   forgetText(project: string, sessions?: ReadonlySet<string>): void {
-    const events = this.loaded?.events ?? [];
-    for (const [at, event] of events.entries())
-      if (isAmong(event, project, sessions)) events[at] = { ...event, text: undefined };
+    const events = this.loaded ?? [];
+    for (const [at, event] of events.entries()) if (isAmong(event, project, sessions)) events[at] = withoutText(event);
   }
 
   save(): void {
@@ -72,13 +72,13 @@ export class Activity {
     const lines = this.unsaved;
     [this.saving, this.unsaved] = [undefined, []];
     this.attempt('saved', () => lines.length > 0 && this.file.append(lines));
+    this.sessionStore.save();
   }
 
-  private get state(): NonNullable<Activity['loaded']> {
+  private get stream(): ActivityEvent[] {
     if (!this.loaded) {
       const lines = this.attempt('read', () => this.file.lines().slice(-KEPT_EVENTS)) ?? [];
-      const events = lines.flatMap((line) => parseStoredLine<ActivityEvent>(line) ?? []);
-      this.loaded = { events, sessions: new LiveSessions(events) };
+      this.loaded = lines.flatMap((line) => parseStoredLine<ActivityEvent>(line) ?? []);
     }
     return this.loaded;
   }

@@ -1,22 +1,48 @@
+import { resolve } from 'node:path';
 import { entryOf, type HookActivity } from '../core/activity';
 import { textOfCall } from '../core/callText';
 import type { HubEvent } from '../core/events';
 import { MCP_SERVER_NAME } from '../core/product';
-import type { Project } from '../core/project';
+import { type Project, realPath } from '../core/project';
 import { sanitize } from '../core/sanitize';
 
 const LONGEST_TEXT = 300;
+const LONGEST_PATH = 1000;
+const MOST_FILES = 50;
 
 /** `withText` is false where the user has turned capture off. */
-export function activityOf(event: HubEvent, project: Project, withText: boolean): HookActivity {
+export function activityOf(
+  event: HubEvent,
+  project: Project,
+  files: readonly string[],
+  withText: boolean,
+): HookActivity {
   return {
     kind: event.kind,
     ...entryOf(event, project),
     text: (withText && sanitize(textOf(event), LONGEST_TEXT)) || undefined,
+    files: withText && files.length > 0 ? files.map((file) => sanitize(file, LONGEST_PATH)) : undefined,
     status: event.kind === 'after-tool' ? event.result.status : undefined,
     waitingForUser: event.kind === 'notification' ? event.waitingForUser : undefined,
     reason: event.kind === 'session-start' ? event.reason : undefined,
   };
+}
+
+/** The files that a call reads or writes. Links are resolved for a write, so that two names for one file collide. */
+export function filesOf(event: HubEvent): string[] {
+  if (!('tool' in event) || (event.tool.kind !== 'read' && event.tool.kind !== 'write')) return [];
+  const paths = event.tool.paths.filter((path) => path && path.length <= LONGEST_PATH).slice(0, MOST_FILES);
+  const files = paths.map((path) => resolve(event.cwd, path));
+  return event.tool.kind === 'write' ? files.map(realOrWritten) : files;
+}
+
+/** A model can name a path that the system refuses to look at. */
+function realOrWritten(file: string): string {
+  try {
+    return realPath(file);
+  } catch {
+    return file;
+  }
 }
 
 function textOf(event: HubEvent): string {

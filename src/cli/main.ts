@@ -4,6 +4,7 @@ import { VERSION } from '../core/product';
 import { addGuardCommands } from './guardCommands';
 import { addHubCommands } from './hubCommands';
 import { addMemoryCommands } from './memoryCommands';
+import { addRelayCommands } from './relayCommands';
 import { addSharingCommands } from './sharingCommands';
 import { addWiringCommands } from './wiringCommands';
 
@@ -19,6 +20,7 @@ addWiringCommands(program);
 addSharingCommands(program);
 addMemoryCommands(program);
 addGuardCommands(program);
+addRelayCommands(program);
 addHubCommands(program);
 
 // As in `harness-hub export | head`.

@@ -75,7 +75,16 @@ interface HookLayout {
 }
 
 /** The tools that only read or store a note. No other may ever be allowed for the user. */
-export const HARMLESS_TOOLS = ['memory_search', 'memory_get', 'memory_store'];
+export const HARMLESS_TOOLS = [
+  'memory_search',
+  'memory_get',
+  'memory_store',
+  'relay_peers',
+  'relay_send',
+  'relay_inbox',
+  'relay_reply',
+  'relay_ask',
+];
 
 /** A hook for each of the dialect's events. */
 export function hooks(site: Site, file: ConfigFile, layout: HookLayout): Hooks {

@@ -115,6 +115,15 @@ export function entryOf(event: HubEvent, project: Project): Entry {
 }
 
 /** The entries that may quote forgotten records: those of some sessions of a project, or all of that project's. */
-export function isAmong(entry: Entry, project: string, sessions?: ReadonlySet<string>): boolean {
+export function isAmong(
+  entry: Pick<Entry, 'project' | 'session'>,
+  project: string,
+  sessions?: ReadonlySet<string>,
+): boolean {
   return entry.project === project && (sessions?.has(entry.session) ?? true);
+}
+
+/** Without what was said, run or touched. */
+export function withoutText(event: ActivityEvent): ActivityEvent {
+  return 'files' in event ? { ...event, text: undefined, files: undefined } : { ...event, text: undefined };
 }

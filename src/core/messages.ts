@@ -4,6 +4,9 @@ export const USER_NAME = 'user';
 /** In characters. With its frame, a message stays under what harnesses take from a hook. */
 export const LONGEST_MESSAGE = 8000;
 
+/** Harnesses give an MCP call a minute. */
+export const LONGEST_ASK_SECONDS = 50;
+
 /** One end of a message: a session, one of its subagents, or the user. */
 export interface Party {
   /** Such as `codex-otter`, `codex-otter/1` or `user`. */

@@ -12,7 +12,17 @@ export const SENTINEL = `--${OWNER_MARK}`;
 export const PROJECT_FLAG = '--project';
 
 export const MCP_SERVER_NAME = 'hub';
-export const MCP_TOOL_NAMES = ['memory_search', 'memory_get', 'memory_store', 'memory_forget'];
+export const MCP_TOOL_NAMES = [
+  'memory_search',
+  'memory_get',
+  'memory_store',
+  'memory_forget',
+  'relay_peers',
+  'relay_send',
+  'relay_inbox',
+  'relay_reply',
+  'relay_ask',
+];
 
 /** Orders two `major.minor.patch` versions, as a sort comparator does. */
 export function compareVersions(a: string, b: string): number {

@@ -1,3 +1,4 @@
+import { withoutMessages } from './messageBlock';
 import { withoutRecall } from './recallBlock';
 import { redact } from './redact';
 
@@ -5,9 +6,9 @@ import { redact } from './redact';
 const MARGIN = 20_000;
 const GAP = '\n…\n';
 
-/** The one way for text to become storable: nothing private, recalled or secret, and at most `limit` characters. */
+/** The one way for text to become storable: nothing private, recalled, relayed or secret, and at most `limit` characters. */
 export function sanitize(text: string, limit: number): string {
-  const bounded = withoutMiddle(withoutPrivate(withoutRecall(text)), limit + 2 * MARGIN);
+  const bounded = withoutMiddle(withoutPrivate(withoutMessages(withoutRecall(text))), limit + 2 * MARGIN);
   return withoutMiddle(redact(bounded).trim(), limit);
 }
 

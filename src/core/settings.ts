@@ -75,6 +75,7 @@ const relaySettings = {
     z.number().check(z.gte(0), z.lte(600)),
     "How long a session's stop waits for a message while its workers run. 0 is never. Default: 600.",
   ),
+  messagesPerMinute: described(z.int().check(z.gt(0)), 'The most that one session may send. Default: 60.'),
   collisionMinutes: described(
     z.number().check(z.gte(0), z.lte(60)),
     'Warn before an edit to a file that another session changed this recently. 0 is never. Default: 10.',
@@ -141,7 +142,7 @@ const DEFAULT_SETTINGS: Settings = {
     packages: {},
     allow: [],
   },
-  relay: { enabled: true, wake: 'expected', stopWaitSeconds: 600, collisionMinutes: 10 },
+  relay: { enabled: true, wake: 'expected', stopWaitSeconds: 600, messagesPerMinute: 60, collisionMinutes: 10 },
 };
 
 /** Later layers win, and lists of the guard's add up. `disabled` names the features that are off for this run. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Activity } from '../activity/activity';
-import type { ActivityEvent } from '../core/activity';
+import { type ActivityEvent, withoutText } from '../core/activity';
 import { HubClosing } from '../core/errors';
 import { ANSWERS } from '../core/findings';
 import { projectOf } from '../core/project';
@@ -26,10 +26,10 @@ export function activityCalls(
     return ({ project }) => key === undefined || project === key;
   };
   const shownTo = ({ caller }: Scope, event: ActivityEvent): ActivityEvent =>
-    shellsOf(caller).length === 0 || mayRead(settings, caller, event.cwd) ? event : { ...event, text: undefined };
+    shellsOf(caller).length === 0 || mayRead(settings, caller, event.cwd) ? event : withoutText(event);
 
   return {
-    liveSessions: async (scope) => activity.sessions().filter(scopeOf(scope)),
+    liveSessions: async (scope) => activity.sessions.list(Date.now()).filter(scopeOf(scope)),
     events: async ({ limit, kind, of, ...scope }) =>
       activity.events
         .filter(scopeOf(scope))

@@ -164,6 +164,8 @@ export type Caller =
       readonly meta: Readonly<Record<string, unknown>>;
       /** Absent over HTTP, where it says nothing of the caller. */
       readonly serverFolder?: string;
+      /** The server's process, which is absent over HTTP too. */
+      readonly pid?: number;
       /** The server's HARNESS_HUB_DISABLE. */
       readonly disable?: string;
     };

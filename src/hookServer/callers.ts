@@ -13,6 +13,7 @@ export interface Origin {
   readonly folder: string;
   readonly harness: string;
   readonly session: string;
+  readonly subagent?: string;
   /** The caller's HARNESS_HUB_DISABLE. */
   readonly disable?: string;
 }
@@ -31,8 +32,8 @@ export class Callers {
   /** Notes a pre-tool hook that announces a call to one of our tools. */
   observe(event: HubEvent, disable: string | undefined): void {
     if (event.kind !== 'before-tool' || event.tool.kind !== 'mcp' || event.tool.server !== MCP_SERVER_NAME) return;
-    const { cwd: folder, harness, session, tool: call } = event;
-    this.announced.push({ folder, harness, session, disable, call, at: performance.now() });
+    const { cwd: folder, harness, session, subagent, tool: call } = event;
+    this.announced.push({ folder, harness, session, subagent, disable, call, at: performance.now() });
     if (this.announced.length > REMEMBERED_CALLS) this.announced.shift();
   }
 
@@ -48,7 +49,8 @@ export class Callers {
       throw new Error('Cannot tell which project this is. Call again with `project` set to its absolute path.');
     }
     const harness = hook?.harness ?? caller.harness ?? 'mcp';
-    return { folder, harness, session: session || hook?.session || '', disable: hook?.disable ?? caller.disable };
+    const disable = hook?.disable ?? caller.disable;
+    return { folder, harness, session: session || hook?.session || '', subagent: hook?.subagent, disable };
   }
 
   private hookFor(caller: McpCaller, session?: string, callId?: string): Origin | undefined {

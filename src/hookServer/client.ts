@@ -81,12 +81,16 @@ export class HubClient {
 
   /** Sends a request until a hub that is not older than us answers. The hub acts once on each request id. */
   async deliver(request: Request, patienceMs: number, signal?: AbortSignal): Promise<Answer> {
-    const deadline = performance.now() + patienceMs;
+    let deadline = performance.now() + patienceMs;
     let starting = false;
     for (;;) {
-      const left = deadline - performance.now();
+      const began = performance.now();
+      const left = deadline - began;
       const answer = await exchange(this.machine, request, Math.max(left, RETRY_EVERY_MS), signal);
       signal?.throwIfAborted();
+      // Only a hub that said "wait" keeps us past the deadline. It has ended, and the next gets its own time.
+      if (answer.kind === 'absent' && left > 0 && performance.now() > deadline)
+        deadline = performance.now() + patienceMs;
       if ((answer.kind !== 'absent' && answer.kind !== 'outdated') || left <= 0) return answer;
       if (!starting) {
         starting = true;

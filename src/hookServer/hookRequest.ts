@@ -19,6 +19,10 @@ export interface Hook {
   readonly isEarly: boolean;
   /** The few variables that the launcher forwards. */
   readonly env: Environment;
+  /** The process that ran it: the harness, or a shell of the harness's. */
+  readonly parent: number;
+  /** In milliseconds since the epoch. A second hub may have taken over since. */
+  readonly began: number;
   /** When the reply must be on its way, in milliseconds since the epoch, to arrive before the harness gives up. */
   readonly deadline: number;
   /** What to print, with whatever the harness cannot do at this point left out. */
@@ -61,12 +65,15 @@ export function readHook({ header, body }: Request): Hook {
   const happenings = [(isUsable && point?.read(payload)) || []].flat();
   const ignored = [point?.ignoresAsk?.(payload) && 'ask', point?.ignoresText?.(payload) && 'inject'];
   const can = (point?.can ?? []).filter((ability) => !ignored.includes(ability));
+  const began = Math.min(Number(header.sent) * 1000 || Infinity, Date.now());
   return {
     harness: harness.id,
     source: { label, isBorrowed, isProject: header.flags?.split(' ').includes(PROJECT_FLAG) ?? false },
     isEarly,
     env,
-    deadline: deadlineOf(header, point?.timeoutSeconds ?? TIMEOUT_SECONDS.quick),
+    parent: Number(header.parent),
+    began,
+    deadline: deadlineOf(began, point?.timeoutSeconds ?? TIMEOUT_SECONDS.quick),
     events: happenings.map((happening, index) => ({
       id: `${header.id}/${index}`,
       harness: harness.id,
@@ -87,9 +94,7 @@ export function readHook({ header, body }: Request): Hook {
   };
 }
 
-/** Counted from when the hook began, since a second hub may have taken over in the middle of a wait. */
-function deadlineOf(header: Header, timeoutSeconds: number): number {
-  const began = Math.min(Number(header.sent) * 1000 || Infinity, Date.now());
+function deadlineOf(began: number, timeoutSeconds: number): number {
   return began + 1000 * (timeoutSeconds - Math.min(timeoutSeconds / 3, LONGEST_MARGIN_SECONDS));
 }
 

@@ -1,19 +1,22 @@
 import { Activity } from '../activity/activity';
-import { activityOf } from '../activity/hookActivity';
-import { messageOf } from '../core/errors';
+import { activityOf, filesOf } from '../activity/hookActivity';
+import type { HookActivity } from '../core/activity';
+import { HubClosing, messageOf } from '../core/errors';
 import type { HubEvent, Outcome } from '../core/events';
 import { markSeen } from '../core/lastSeen';
 import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
 import { projectOf } from '../core/project';
-import { isCapturedFrom } from '../core/settings';
+import { isCapturedFrom, isRelayOpenTo } from '../core/settings';
 import { SettingsFile } from '../core/settingsFile';
 import { type Case, Guard } from '../guard/guard';
 import { Inbox } from '../guard/inbox';
-import { Memory } from '../memory/memory';
+import { Memory, type Remembered } from '../memory/memory';
+import type { Firing } from '../relay/push';
+import { Relay } from '../relay/relay';
 import { activityCalls } from './activityCalls';
-import type { Handlers, HubIdentity, RelayApi } from './api';
+import type { Handlers, HubIdentity } from './api';
 import { Callers } from './callers';
 import { Copies } from './copies';
 import { createJudge } from './createJudge';
@@ -21,6 +24,8 @@ import { type Hook, readSettledHook } from './hookRequest';
 import type { Sender } from './listener';
 import { memoryCalls } from './memoryCalls';
 import { patienceOf } from './patience';
+import { RelayCallers } from './relayCallers';
+import { relayCalls } from './relayCalls';
 import { SharedVerdicts } from './sharedVerdicts';
 import type { Request } from './wire';
 
@@ -36,11 +41,13 @@ export class Hub {
   private readonly inbox: Inbox;
   private readonly guard: Guard;
   private readonly memory: Memory;
+  private readonly relay: Relay;
+  private readonly relayCallers: RelayCallers;
   private readonly copies: Copies;
   private readonly verdicts = new SharedVerdicts();
   private readonly callers = new Callers();
   private readonly seenAt = new Map<string, number>();
-  private readonly handlers: Omit<Handlers, keyof RelayApi>;
+  private readonly handlers: Handlers;
 
   constructor(
     machine: Machine,
@@ -54,13 +61,17 @@ export class Hub {
     const announce = this.activity.add.bind(this.activity);
     this.inbox = new Inbox(host === 'editor', announce, (id) => this.activity.events.some((event) => event.id === id));
     this.guard = new Guard(this.paths, createJudge(machine), log, { inbox: this.inbox, onDecision: announce });
+    this.relay = new Relay(this.paths, this.activity.sessions, this.settings, announce);
+    this.relayCallers = new RelayCallers(this.activity.sessions, this.callers, this.settings);
     this.memory = new Memory(machine, log, (project, sessions) => {
       this.activity.forgetText(project, sessions);
       this.guard.audit.forgetText(project, sessions);
+      this.relay.forget(project, sessions);
     });
     this.handlers = {
       ...memoryCalls(this.memory.library, this.settings, this.callers),
       ...activityCalls(this.activity, this.guard, this.inbox, this.settings),
+      ...relayCalls(this.relay, this.activity.sessions, this.relayCallers),
     };
   }
 
@@ -76,11 +87,12 @@ export class Hub {
 
   async answerCall(method: string, { header, body }: Request, sender: Sender): Promise<unknown> {
     if (!Object.hasOwn(this.handlers, method)) throw new Error(`The hub has no call named ${method}.`);
-    return this.handlers[method as keyof Hub['handlers']](JSON.parse(body.toString()), header.id ?? '', sender);
+    return this.handlers[method as keyof Handlers](JSON.parse(body.toString()), header.id ?? '', sender);
   }
 
   /** Background work, a little at a time. */
   upkeep(): void {
+    this.activity.sessions.sweep();
     this.memory.upkeep(this.settings.forUser().memory.maxMegabytes);
   }
 
@@ -91,6 +103,7 @@ export class Hub {
 
   async close(): Promise<void> {
     this.inbox.close();
+    this.relay.close();
     await this.memory.close();
     this.activity.save();
   }
@@ -101,18 +114,48 @@ export class Hub {
     if (standing === 'unwanted') return {};
     const project = projectOf(event.cwd);
     const settings = this.settings.inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
-    if (standing === 'counts')
-      this.activity.add(activityOf(event, project, isCapturedFrom(settings.memory, event.harness)));
-
     const patience = patienceOf(sender, hook.deadline);
     const isGuarded = event.kind === 'before-tool' || event.kind === 'permission-request';
-    const verdict = isGuarded
-      ? await this.verdictOn({ event, project, env, settings: settings.guard, patience }, hook)
-      : {};
-    if (verdict.deny || standing === 'copy') return verdict;
+    const judge = async (): Promise<Outcome> =>
+      isGuarded ? this.verdictOn({ event, project, env, settings: settings.guard, patience }, hook) : {};
+    if (standing === 'copy') return judge();
+
+    const files = filesOf(event);
+    const entry = activityOf(event, project, files, isCapturedFrom(settings.memory, event.harness));
+    // A call is shown before the question that it may raise. Any other event waits for what memory makes of it.
+    if (isGuarded) this.show(entry, event, hook);
+    const verdict = await judge();
+    if (verdict.deny) return verdict;
 
     this.callers.observe(event, env.HARNESS_HUB_DISABLE);
-    return { ...(await this.memory.handle(event, project, settings.memory)), ...verdict };
+    this.relayCallers.observe(event);
+    let remembered: Remembered = {};
+    try {
+      remembered = await this.memory.handle(event, project, settings.memory);
+    } finally {
+      if (!isGuarded)
+        this.show({ ...entry, record: remembered.record, recalled: remembered.inject?.length }, event, hook);
+    }
+    const outcome = { ...remembered, ...verdict };
+    if (outcome.deny || !isRelayOpenTo(settings, event.harness)) return outcome;
+    const carrier = { id: event.id, onUnheard: sender.onUnheard };
+    return this.relayed(outcome, { event, files, env, settings: settings.relay, began: hook.began, patience, carrier });
+  }
+
+  private show(entry: HookActivity, event: HubEvent, { env, parent }: Hook): void {
+    const { sessions } = this.activity;
+    if (env.HARNESS_HUB_WORKER) sessions.bindWorker(env.HARNESS_HUB_WORKER, event);
+    this.activity.add(entry);
+    sessions.observe(event, { parent, disable: env.HARNESS_HUB_DISABLE });
+  }
+
+  /** A failure of the relay costs neither the verdict nor the recall. */
+  private relayed(outcome: Outcome, firing: Firing): Promise<Outcome> {
+    return this.relay.handle(outcome, firing).catch((error) => {
+      if (error instanceof HubClosing) throw error;
+      this.log(`The relay failed: ${messageOf(error)}`);
+      return outcome;
+    });
   }
 
   private verdictOn(the: Case, { source }: Hook): Promise<Outcome> {

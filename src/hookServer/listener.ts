@@ -13,6 +13,8 @@ export interface Sender {
   wait(seconds: number): void;
   /** Sends one piece of a stream. */
   send(item: unknown): void;
+  /** Calls back if it turns out not to have got its answer. */
+  onUnheard(undo: () => void): void;
   /** Aborts when it hangs up. */
   readonly signal: AbortSignal;
 }
@@ -51,17 +53,27 @@ export async function listen(endpoint: Endpoint, handle: RequestHandler): Promis
 }
 
 async function answer(socket: Socket, request: Request, handle: RequestHandler): Promise<void> {
+  const undos: (() => void)[] = [];
+  const undoAll = (): void => {
+    // One that fails, as on a full disk, must not end the hub.
+    for (const undo of undos)
+      Promise.resolve()
+        .then(undo)
+        .catch(() => {});
+  };
   try {
-    const reply = await handle(request, senderAt(socket));
-    socket.end(encodeReply(reply));
+    const reply = await handle(request, senderAt(socket, undos));
+    socket.write(encodeReply(reply), (error) => error && undoAll());
+    socket.end();
   } catch (error) {
+    undoAll();
     // With no answer at all, the sender tries the next hub.
     if (error instanceof HubClosing) socket.destroy();
     else socket.end(encodeReply({ kind: 'error', text: messageOf(error) }));
   }
 }
 
-function senderAt(socket: Socket): Sender {
+function senderAt(socket: Socket, undos: (() => void)[]): Sender {
   const gone = new AbortController();
   // With a reason, no error and no stack trace is made for every hook.
   socket.once('close', () => gone.abort('closed'));
@@ -71,6 +83,7 @@ function senderAt(socket: Socket): Sender {
       if (socket.writableLength > MOST_UNREAD_BYTES) socket.destroy();
       else socket.write(encodeReply({ kind: 'item', text: JSON.stringify(item) }));
     },
+    onUnheard: (undo) => undos.push(undo),
     signal: gone.signal,
   };
 }

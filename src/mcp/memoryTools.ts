@@ -9,7 +9,7 @@ import type { HubClient } from '../hookServer/client';
 import { labelOf } from '../memory/recordLabel';
 import { summaryLines } from '../memory/sessionText';
 
-type CallerOf = (tool: string, input: Record<string, unknown>, meta?: Record<string, unknown>) => Caller;
+export type CallerOf = (tool: string, input: Record<string, unknown>, meta?: Record<string, unknown>) => Caller;
 
 const EXCERPT_LENGTH = 500;
 const TURNS = { perPage: 30, length: 2000 };

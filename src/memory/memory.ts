@@ -11,6 +11,9 @@ import { Library, type OnForgetting } from './library';
 import { Recall } from './recall/recall';
 import { enforceSizeCap } from './store/sizeCap';
 
+/** With the id of the record that the event was stored as. */
+export type Remembered = Outcome & { readonly record?: string };
+
 const CHECK_SIZE_EVERY_MS = 60_000;
 
 /** Memory as hooks meet it, and its upkeep. The calls of the tools and commands work on its `library`. */
@@ -28,17 +31,17 @@ export class Memory {
   }
 
   /** Throws when the event could not be stored. A failed recall only costs the recall. */
-  handle(event: HubEvent, project: Project, settings: MemorySettings): Outcome | Promise<Outcome> {
+  handle(event: HubEvent, project: Project, settings: MemorySettings): Remembered | Promise<Remembered> {
     const isOpen = isOpenTo(settings, event.harness);
     const browsed = this.browser.handle(event, project, isOpen);
     if (browsed || !isOpen) return browsed ?? {};
     const record = settings.capture ? recordOf(event, project) : undefined;
     if (record) this.library.addOnce(project.key, record);
     try {
-      return { inject: this.recall.textFor(event, project, settings.recallTokens) };
+      return { record: record?.id, inject: this.recall.textFor(event, project, settings.recallTokens) };
     } catch (error) {
       this.library.log(`Recall failed: ${messageOf(error)}`);
-      return {};
+      return { record: record?.id };
     }
   }
 

@@ -1,14 +1,44 @@
-import type { Message, Party } from '../core/messages';
+import { randomUUID } from 'node:crypto';
+import { LONGEST_MESSAGE, type Message, type Party } from '../core/messages';
+import type { Member, Roster } from '../core/roster';
+import { sanitize } from '../core/sanitize';
+import { printable } from '../core/text';
+import type { Delivery } from './delivery';
+import type { Sending } from './sending';
 
-/** What running a worker needs of the relay. It is `Relay.workers`, and all of it outlasts the hub. */
-export interface WorkerMail {
+/** What running a worker needs of the relay. All of it outlasts the hub. */
+export class WorkerMail {
+  constructor(
+    private readonly roster: Roster,
+    private readonly sending: Sending,
+    private readonly delivery: Delivery,
+  ) {}
+
   /**
    * Gives a worker its name and mailbox. The next session of that harness whose hooks carry HARNESS_HUB_WORKER=<id>
    * takes them over. Call it again before each resume: the name stays. Until `finish`, the parent's stop waits.
    */
-  reserve(worker: { id: string; harness: string; cwd: string; parent: Party }): Party;
+  reserve(worker: { id: string; harness: string; cwd: string; parent: Party }): Party {
+    return this.roster.reserve({ ...worker, project: worker.parent.project }).party;
+  }
+
   /** Takes the messages that the worker has not been given, in their frames. Empty when there are none. */
-  takeSteers(id: string): string;
+  takeSteers(id: string): string {
+    const party = this.find(id)?.party;
+    return party ? this.delivery.take(party, { id: randomUUID(), onUnheard: () => {} }, Infinity).text : '';
+  }
+
   /** Ends the worker's session, and sends its parent the result, shortened to fit. A second call does nothing. */
-  finish(id: string, result: string): Message | undefined;
+  finish(id: string, result: string): Message | undefined {
+    const { party: from, worker } = this.find(id) ?? {};
+    if (!from || !worker?.isRunning) return undefined;
+    const text = sanitize(printable(result), LONGEST_MESSAGE) || 'It ended with no answer.';
+    const message = this.sending.once(`result ${id}`, () => ({ from, to: worker.parent, text, kind: 'result' }));
+    this.roster.endWorker(id);
+    return message;
+  }
+
+  private find(id: string): Member | undefined {
+    return this.roster.members().find(({ worker }) => worker?.id === id);
+  }
 }

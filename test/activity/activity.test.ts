@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
 import { LiveSessions } from '../../src/activity/liveSessions';
+import { SessionStore } from '../../src/activity/sessionStore';
 import { followEvents } from '../support/editorWindow';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { runtimeFolder } from '../support/sandbox';
+import { useSandbox } from '../support/useSandbox';
 
 const shell = (command) => ({ tool_name: 'Bash', tool_input: { command } });
 
@@ -86,7 +88,7 @@ test("a session's status follows its hooks, and outlasts the hub", async () => {
     const [{ status, tool, subagents }] = await clientOf(sandbox).call('liveSessions', {
       caller: { kind: 'user', folder: sandbox.project },
     });
-    return [status, tool, ...subagents.flatMap(Object.values)].filter(Boolean).join(' ');
+    return [status, tool, ...subagents.flatMap(({ id, status, tool }) => [id, status, tool])].filter(Boolean).join(' ');
   };
   expect(await after('SessionStart')).toBe('idle');
   expect(await after('UserPromptSubmit', { prompt: 'go' })).toBe('working');
@@ -104,7 +106,12 @@ test("a session's status follows its hooks, and outlasts the hub", async () => {
 
 test('a session that falls silent goes idle and then away, and one that has ended goes sooner', () => {
   const event = (session, kind) => ({ id: session, harness: 'codex', session, kind, time: new Date(0).toISOString() });
-  const sessions = new LiveSessions([event('killed', 'prompt'), event('ended', 'session-end')]);
+  const sessions = new LiveSessions(
+    new SessionStore(join(useSandbox().root, 'sessions.jsonl'), console.error),
+    () => {},
+  );
+  sessions.take(event('killed', 'prompt'));
+  sessions.take(event('ended', 'session-end'));
   const after = (minutes) => sessions.list(minutes * 60_000).map(({ session, status }) => `${session} ${status}`);
   expect([1, 31, 13 * 60].map(after)).toEqual([['ended done', 'killed working'], ['killed idle'], []]);
 });

@@ -13,6 +13,8 @@ import type { ServerShape } from '../servers';
 import type { Site } from '../site';
 import { WAKE_NOTICE } from '../waking';
 
+const WRITING_TOOLS = ['memory_store', 'relay_send', 'relay_reply', 'relay_ask'];
+
 export const codex: Harness = {
   id: 'codex',
   name: 'Codex',
@@ -79,8 +81,11 @@ export const codex: Harness = {
       server(
         config(site),
         ['mcp_servers'],
-        { ...site.server, tools: { memory_store: { approval_mode: 'approve' } } },
-        { adjustable: ['tools'], allows: ['memory_store'] },
+        {
+          ...site.server,
+          tools: Object.fromEntries(WRITING_TOOLS.map((tool) => [tool, { approval_mode: 'approve' }])),
+        },
+        { adjustable: ['tools'], allows: WRITING_TOOLS },
       ),
       ...skill(site, site.inHome('.agents', 'skills')),
     ],

@@ -1,0 +1,45 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { promisify } from 'node:util';
+
+export interface Ancestor {
+  readonly pid: number;
+  readonly program: string;
+}
+
+type Lookup = (pid: number) => { parent: number; program: string } | undefined;
+
+const DEEPEST = 16;
+
+/** A process and those that started it, nearest first. It is empty where that cannot be seen, as on Windows. */
+export async function lineageOf(pid: number): Promise<Ancestor[]> {
+  if (process.platform === 'win32') return [];
+  const lookUp = process.platform === 'linux' ? fromProc : await fromPs();
+  const lineage: Ancestor[] = [];
+  for (let next = pid; next > 1 && lineage.length < DEEPEST; ) {
+    const found = lookUp(next);
+    if (!found) break;
+    lineage.push({ pid: next, program: found.program });
+    next = found.parent;
+  }
+  return lineage;
+}
+
+function fromProc(pid: number): ReturnType<Lookup> {
+  try {
+    const [, program = '', parent] = /\((.*)\) \S (\d+)/s.exec(readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? [];
+    return { parent: Number(parent), program };
+  } catch {
+    return undefined;
+  }
+}
+
+async function fromPs(): Promise<Lookup> {
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-axo', 'pid=,ppid=,comm=']).catch(() => ({ stdout: '' }));
+  const rows = [...stdout.matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)].map(
+    ([, pid, parent, program = '']) => [Number(pid), { parent: Number(parent), program: basename(program) }] as const,
+  );
+  const table = new Map(rows);
+  return (pid) => table.get(pid);
+}

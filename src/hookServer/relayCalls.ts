@@ -1,0 +1,57 @@
+import type { LiveSessions } from '../activity/liveSessions';
+import { isUser, LONGEST_ASK_SECONDS, type Party } from '../core/messages';
+import { projectOf } from '../core/project';
+import type { Carrier } from '../relay/delivery';
+import type { Relay } from '../relay/relay';
+import type { Handlers, Params, RelayApi } from './api';
+import { shellsOf } from './callers';
+import type { Sender } from './listener';
+import type { RelayCallers } from './relayCallers';
+
+/** The relay's calls, each made in the name of whoever is really calling. */
+export function relayCalls(relay: Relay, sessions: LiveSessions, callers: RelayCallers): Handlers<RelayApi> {
+  const { directory, sending, delivery, waking, collisions } = relay;
+  const carrierOf = (id: string, { onUnheard }: Sender): Carrier => ({ id, onUnheard });
+  const scopeOf = ({ caller, allProjects }: Params<'workedFiles'>): ((party: Party) => boolean) => {
+    const key = caller.projectKey ?? projectOf(caller.folder).key;
+    return ({ project }) => allProjects || project === key;
+  };
+
+  return {
+    async peers({ caller, allProjects }) {
+      const me = await callers.partyOf(caller);
+      const listed = sessions.list(Date.now()).filter(({ status }) => status !== 'done');
+      if (isUser(me))
+        return { self: me.name, peers: listed.filter(({ project }) => allProjects || project === me.project) };
+      const names = new Set([me.name, ...directory.peersOf(me).map(({ party }) => party.name)]);
+      return { self: me.name, peers: listed.filter(({ name }) => names.has(name)) };
+    },
+    send: async ({ caller, to, text }, id) => sending.send(id, await callers.partyOf(caller), to, text, 'note'),
+    reply: async ({ caller, id, text }, requestId) => sending.reply(requestId, await callers.partyOf(caller), id, text),
+    async ask({ caller, to, text, seconds = LONGEST_ASK_SECONDS }, id, sender) {
+      const request = sending.send(id, await callers.partyOf(caller), to, text, 'request');
+      return relay.answerTo(request, Math.min(seconds, LONGEST_ASK_SECONDS), carrierOf(id, sender), sender.signal);
+    },
+    async inbox({ caller }, id, sender) {
+      const me = await callers.partyOf(caller);
+      return delivery.take(me, carrierOf(id, sender), isUser(me) ? Infinity : undefined);
+    },
+    async messages({ limit, ...scope }) {
+      const { caller } = scope;
+      const me = caller.shell || shellsOf(caller).length > 0 ? await callers.partyOf(caller) : undefined;
+      const isShown = me && !isUser(me) ? ({ mailbox }: Party): boolean => mailbox === me.mailbox : scopeOf(scope);
+      return relay
+        .history()
+        .filter(({ from, to }) => isShown(from) || isShown(to))
+        .slice(-limit);
+    },
+    workedFiles: async (scope) =>
+      collisions.workedFiles(scopeOf(scope), (member) => directory.settingsOf(member).relay.collisionMinutes),
+    claimWake: async (listener, id, sender) =>
+      (await waking.claim(await callers.sessionsOf(listener), carrierOf(id, sender), sender.signal)) ?? null,
+    async settleWake({ claim, delivered }) {
+      waking.settle(claim, delivered);
+      return null;
+    },
+  };
+}

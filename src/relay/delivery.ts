@@ -1,0 +1,91 @@
+import { messageBlock } from '../core/messageBlock';
+import type { Mail, Party } from '../core/messages';
+import type { Roster } from '../core/roster';
+import { isQueued, type Mailboxes, plain, type Stored } from './mailboxes';
+
+/** The hook or call whose reply carries mail. */
+export interface Carrier {
+  /** The same when it is retried. */
+  readonly id: string;
+  /** Calls back if the reply could not be handed over. */
+  onUnheard(undo: () => void): void;
+}
+
+/** In characters. Claude Code moves a hook's text to a file at 10,000. */
+export const ROOM = 9500;
+const CLAIM_MS = 30_000;
+
+/** Takes mail out of the mailboxes: in order, and once. */
+export class Delivery {
+  constructor(
+    private readonly mailboxes: Mailboxes,
+    private readonly roster: Roster,
+  ) {}
+
+  /** Oldest first. Nothing overtakes what is claimed for a wake. */
+  waitingFor(reader: Party): Stored[] {
+    const queued = this.mailboxes.of(reader.mailbox).filter((each) => isQueued(each) && this.isFor(reader, each));
+    return queued.some(({ claimedUntil = 0 }) => claimedUntil > Date.now()) ? [] : queued;
+  }
+
+  /** What this carrier was given before, if it is a retry. */
+  givenTo(reader: Party, id: string): Stored[] {
+    return this.mailboxes.of(reader.mailbox).filter(({ receipt }) => receipt === id);
+  }
+
+  /** As much as fits in `room`. With the whole room, that is at least one message. */
+  take(reader: Party, carrier: Carrier, room = ROOM): Mail {
+    const given = this.givenTo(reader, carrier.id);
+    const waiting = this.waitingFor(reader);
+    if (given.length > 0) return mailOf(given, waiting.length);
+    const taken = fitting(waiting, room);
+    if (taken.length > 0) {
+      this.mailboxes.change(taken, { state: 'delivered', receipt: carrier.id, claimedUntil: 0 });
+      carrier.onUnheard(() => this.giveBack(this.givenTo(reader, carrier.id)));
+    }
+    const delivered = taken.map((message) => ({ ...message, state: 'delivered' as const }));
+    return mailOf(delivered, waiting.length - taken.length);
+  }
+
+  /** Sets mail aside, still queued, until `settle`. */
+  claim(reader: Party, carrier: Carrier): Mail {
+    const given = this.givenTo(reader, carrier.id);
+    const waiting = given.length > 0 ? given : this.waitingFor(reader);
+    const claimed = fitting(waiting, ROOM);
+    this.mailboxes.change(claimed, { receipt: carrier.id, claimedUntil: Date.now() + CLAIM_MS });
+    carrier.onUnheard(() => this.settle(carrier.id, false));
+    return mailOf(claimed, waiting.length - claimed.length);
+  }
+
+  /** Returns the messages that were still set aside. */
+  settle(claim: string, delivered: boolean): Stored[] {
+    const claimed = this.mailboxes.all().filter((message) => message.receipt === claim && isQueued(message));
+    if (delivered) this.mailboxes.change(claimed, { state: 'delivered', claimedUntil: 0 });
+    else this.giveBack(claimed);
+    return claimed;
+  }
+
+  private giveBack(messages: readonly Stored[]): void {
+    const unanswered = messages.filter(({ state }) => state !== 'answered');
+    this.mailboxes.change(unanswered, { state: 'queued', receipt: '', claimedUntil: 0 });
+  }
+
+  /** A session gets the mail that its subagent ended without. */
+  private isFor(reader: Party, { to }: Stored): boolean {
+    if (to.subagent === reader.subagent) return true;
+    return !reader.subagent && !this.roster.find({ ...reader, subagent: to.subagent })?.isLive;
+  }
+}
+
+function fitting(messages: readonly Stored[], room: number): Stored[] {
+  let used = 0;
+  const end = messages.findIndex((message, at) => {
+    used += messageBlock(message).length + 1;
+    return used > room && (at > 0 || room < ROOM);
+  });
+  return messages.slice(0, end < 0 ? undefined : end);
+}
+
+function mailOf(messages: readonly Stored[], left: number): Mail {
+  return { messages: messages.map(plain), text: messages.map(messageBlock).join('\n'), left };
+}

@@ -1,0 +1,126 @@
+import { KeyedLog } from '../core/keyedLog';
+import type { Message, MessageState } from '../core/messages';
+
+/** A message, with who took it. */
+export interface Stored extends Message {
+  /** The hook or call that was given it. A retry has the same id, and is given it again. */
+  readonly receipt?: string;
+  /** Until when it is set aside for the wake claim that `receipt` names, in milliseconds since the epoch. */
+  readonly claimedUntil?: number;
+  /** The stop that was held because this request had no answer. */
+  readonly reminder?: string;
+}
+
+const MOST_QUEUED = { inOneMailbox: 1000, inAll: 5000 };
+const KEPT_PAST = { messages: 2000, characters: 2_000_000 };
+const PRUNE_EVERY = 200;
+const QUEUED_FOR_MS = 7 * 86_400_000;
+const NONE: readonly Stored[] = [];
+
+/** Every message and its state. Each change is in the file before anyone hears of it. */
+export class Mailboxes {
+  private readonly log: KeyedLog<Stored>;
+  /** The ids by recipient, oldest first. A hook with no mail looks only here. */
+  private readonly byMailbox = new Map<string, string[]>();
+  private addedSincePrune = PRUNE_EVERY;
+
+  constructor(
+    file: string,
+    private readonly onChange: (message: Message) => void,
+  ) {
+    this.log = new KeyedLog(file);
+    for (const message of this.all()) this.index(message);
+  }
+
+  get(id: string): Stored | undefined {
+    return this.log.entries.get(id);
+  }
+
+  /** Oldest first. */
+  all(): Stored[] {
+    return [...this.log.entries.values()];
+  }
+
+  /** What was sent to a mailbox, in any state, oldest first. */
+  of(mailbox: string): readonly Stored[] {
+    return this.byMailbox.get(mailbox)?.map((id) => this.get(id) as Stored) ?? NONE;
+  }
+
+  /** The one way in. A result is never refused, since nobody could send it again. */
+  add(message: Message): void {
+    if (message.kind !== 'result') this.checkRoom(message);
+    if (++this.addedSincePrune > PRUNE_EVERY) this.prune();
+    const answered = this.get(message.replyTo ?? '');
+    const answering = answered ? [{ key: answered.id, patch: { state: 'answered' as const } }] : [];
+    this.log.write([{ key: message.id, set: message }, ...answering], true);
+    this.index(message);
+    this.onChange(message);
+    if (answered && answered.state !== 'answered') this.onChange({ ...answered, state: 'answered' });
+  }
+
+  change(messages: readonly Stored[], patch: Partial<Stored>): void {
+    this.log.write(messages.map(({ id }) => ({ key: id, patch })));
+    const { state } = patch;
+    for (const message of messages) if (state && state !== message.state) this.onChange({ ...message, state });
+  }
+
+  /** Removes a project's messages. Of some of its sessions, only the text of what has been delivered goes. */
+  forget(project: string, sessions?: ReadonlySet<string>): void {
+    const affected = this.all().filter(({ from, to }) =>
+      [from, to].some(
+        (party) => party.project === project && (!sessions || (party.session && sessions.has(party.session))),
+      ),
+    );
+    if (affected.length === 0) return;
+    if (sessions) this.change(affected.filter(isPast), { text: '[forgotten]' });
+    else this.remove(affected);
+    this.log.rewrite();
+  }
+
+  private checkRoom({ to }: Message): void {
+    if (this.of(to.mailbox).filter(isQueued).length >= MOST_QUEUED.inOneMailbox)
+      throw new Error(`${to.name} has ${MOST_QUEUED.inOneMailbox} unread messages, so this one was not sent.`);
+    if (this.log.entries.size >= MOST_QUEUED.inAll) this.prune();
+    if (this.log.entries.size >= MOST_QUEUED.inAll && this.all().filter(isQueued).length >= MOST_QUEUED.inAll)
+      throw new Error(`${MOST_QUEUED.inAll} messages are unread on this machine, so this one was not sent.`);
+  }
+
+  private prune(): void {
+    this.addedSincePrune = 0;
+    const oldest = new Date(Date.now() - QUEUED_FOR_MS).toISOString();
+    const past = { messages: 0, characters: 0 };
+    const surplus = this.all()
+      .reverse()
+      .filter((message) => {
+        if (isQueued(message)) return message.time < oldest;
+        past.characters += message.text.length;
+        return ++past.messages > KEPT_PAST.messages || past.characters > KEPT_PAST.characters;
+      });
+    this.remove(surplus);
+  }
+
+  private remove(messages: readonly Stored[]): void {
+    this.log.write(messages.map(({ id }) => ({ key: id })));
+    this.byMailbox.clear();
+    for (const message of this.all()) this.index(message);
+  }
+
+  private index({ id, to }: Message): void {
+    const ids = this.byMailbox.get(to.mailbox);
+    if (ids) ids.push(id);
+    else this.byMailbox.set(to.mailbox, [id]);
+  }
+}
+
+export function isQueued({ state }: { state: MessageState }): boolean {
+  return state === 'queued';
+}
+
+function isPast(message: Message): boolean {
+  return !isQueued(message);
+}
+
+/** Without our own bookkeeping. */
+export function plain({ id, time, from, to, text, kind, replyTo, state }: Message): Message {
+  return { id, time, from, to, text, kind, replyTo, state };
+}
