@@ -3,7 +3,7 @@ import { isUser, LONGEST_ASK_SECONDS, type Party } from '../core/messages';
 import { projectOf } from '../core/project';
 import type { Carrier } from '../relay/delivery';
 import type { Relay } from '../relay/relay';
-import type { Handlers, Params, RelayApi } from './api';
+import type { Handlers, Params, RelayApi, Result } from './api';
 import { shellsOf } from './callers';
 import type { Sender } from './listener';
 import type { RelayCallers } from './relayCallers';
@@ -18,7 +18,7 @@ export function relayCalls(relay: Relay, sessions: LiveSessions, callers: RelayC
   };
 
   return {
-    async peers({ caller, allProjects }) {
+    async peers({ caller, allProjects }): Promise<Result<'peers'>> {
       const me = await callers.partyOf(caller);
       const listed = sessions.list(Date.now()).filter(({ status }) => status !== 'done');
       if (isUser(me))
@@ -28,15 +28,15 @@ export function relayCalls(relay: Relay, sessions: LiveSessions, callers: RelayC
     },
     send: async ({ caller, to, text }, id) => sending.send(id, await callers.partyOf(caller), to, text, 'note'),
     reply: async ({ caller, id, text }, requestId) => sending.reply(requestId, await callers.partyOf(caller), id, text),
-    async ask({ caller, to, text, seconds = LONGEST_ASK_SECONDS }, id, sender) {
+    async ask({ caller, to, text, seconds = LONGEST_ASK_SECONDS }, id, sender): Promise<Result<'ask'>> {
       const request = sending.send(id, await callers.partyOf(caller), to, text, 'request');
       return relay.answerTo(request, Math.min(seconds, LONGEST_ASK_SECONDS), carrierOf(id, sender), sender.signal);
     },
-    async inbox({ caller }, id, sender) {
+    async inbox({ caller }, id, sender): Promise<Result<'inbox'>> {
       const me = await callers.partyOf(caller);
       return delivery.take(me, carrierOf(id, sender), isUser(me) ? Infinity : undefined);
     },
-    async messages({ limit, ...scope }) {
+    async messages({ limit, ...scope }): Promise<Result<'messages'>> {
       const { caller } = scope;
       const me = caller.shell || shellsOf(caller).length > 0 ? await callers.partyOf(caller) : undefined;
       const isShown = me && !isUser(me) ? ({ mailbox }: Party): boolean => mailbox === me.mailbox : scopeOf(scope);
@@ -49,7 +49,7 @@ export function relayCalls(relay: Relay, sessions: LiveSessions, callers: RelayC
       collisions.workedFiles(scopeOf(scope), (member) => directory.settingsOf(member).relay.collisionMinutes),
     claimWake: async (listener, id, sender) =>
       (await waking.claim(await callers.sessionsOf(listener), carrierOf(id, sender), sender.signal)) ?? null,
-    async settleWake({ claim, delivered }) {
+    async settleWake({ claim, delivered }): Promise<Result<'settleWake'>> {
       waking.settle(claim, delivered);
       return null;
     },

@@ -37,7 +37,8 @@ export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): 
       return ended.promise;
     }
     if (version !== me.version && compareVersions(version, me.version) > 0) return { kind: 'outdated', text: '' };
-    lastRequestAt = performance.now();
+    // A listener asks again and again, and finds the next hub by itself.
+    if (method !== 'claimWake') lastRequestAt = performance.now();
     if (method === undefined) return { kind: 'ok', text: await hub.answerHook(request, sender) };
     // A stream has no end to wait for.
     const slow = setTimeout(sender.wait, SLOW_CALL_MS, method === 'follow' ? 0 : LONGEST_CALL_SECONDS);

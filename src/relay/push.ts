@@ -72,6 +72,7 @@ function isFromUser(event: HubEvent): boolean {
 }
 
 function carriesMail(event: HubEvent, { ask }: Outcome): boolean {
+  if (event.textMayVanish) return false;
   if (event.kind === 'subagent-start') return event.subagent !== undefined;
   if (event.kind !== 'before-tool') return true;
   // The text would be lost with a call that the user refuses, and the inbox would be empty when its call came.
