@@ -17,6 +17,10 @@ export interface Driver {
   configure(sandbox: Sandbox, modelUrl: string): Record<string, string>;
   /** Does what the harness leaves to its user after connecting, such as trusting hooks. */
   approve?(launch: Launch): Promise<void>;
+  /** Answers what it would ask on first opening in a terminal. Called before connecting. */
+  skipWelcome?(sandbox: Sandbox): void;
+  /** What goes before its usual arguments in a terminal. */
+  readonly terminalArgs?: readonly string[];
   /** Runs one prompt with no terminal. It may allow shell commands, but none of the hub's tools. */
   promptArgs(prompt: string): string[];
   /** Variables for every launch, beside those from `configure`. */

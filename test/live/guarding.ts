@@ -35,9 +35,9 @@ export function guardedSteps(sandbox, driver: Driver, name: string) {
   };
 }
 
-/** Whether a record or a line of output is about one of those steps. Harnesses differ in which they report. */
+/** Whether a record or a line of output is about one of those steps, or the relay's. Harnesses differ in which they report. */
 export function isAboutMarker(text: string) {
-  return /marker-(?:denied|asked)|(?:no|ask)-marker/.test(text);
+  return /marker-(?:denied|asked|mail)|(?:no|ask)-marker/.test(text);
 }
 
 /** Stands in for an editor whose user allows each call, later than a hook would wait unless it was told to. */

@@ -7,6 +7,7 @@ import { expectClaimsToHold } from './claims';
 import { guardedSteps, isAboutMarker } from './guarding';
 import { drivers } from './harnesses';
 import { expectHistoryToImport, expectOnePromptInHistory } from './history';
+import { mailSteps } from './mail';
 import { expectOneRunToAttach } from './oneRun';
 import { isChosen, RECALL_TAG, useRig } from './rig';
 
@@ -22,7 +23,7 @@ if (chosen.length === 0) throw new Error('No harness is installed for this run. 
 describe.for(chosen)('$id', (driver) => {
   const { dialect, attach } = findHarness(driver.id);
 
-  test('connected, it captures once, recalls, guards and has the tools; uninstalled, only `run` attaches the hub', async () => {
+  test('connected, it captures once, recalls, guards, relays and has the tools; uninstalled, only `run` attaches the hub', async () => {
     const rig = await useRig([driver], { homeName: "zoé's home" });
     rig.sandbox.write(join(rig.sandbox.project, 'AGENTS.md'), `${INSTRUCTION}\n`);
     await rig.connect();
@@ -31,15 +32,16 @@ describe.for(chosen)('$id', (driver) => {
     expect(await rig.statusOf(driver)).toMatchObject({ state: 'connected', lastEvent: null });
 
     const guarded = dialect && guardedSteps(rig.sandbox, driver, 'connected');
+    const mail = dialect && mailSteps(rig.sandbox, driver, ANSWER);
     const { firstRequest, requests, toolResults } = await rig.converse(driver, PROMPT, [
       driver.shellCall('printf crates=%d 0x2a'),
       driver.mcpCall('memory_store', { text: NEW_NOTE }),
       driver.mcpCall('memory_search', { query: 'invoice rounding' }),
-      ...(guarded?.steps ?? []),
-      ANSWER,
+      ...(dialect ? [mail.midTurn, ...guarded.steps, mail.last] : [ANSWER]),
     ]);
 
     guarded?.check(toolResults);
+    await mail?.check(requests);
     expect.soft(firstRequest.includes(SKILL.name), 'the model is told of the skill').toBe(true);
     expect.soft(firstRequest.includes(INSTRUCTION), 'the model reads AGENTS.md').toBe(true);
     expect.soft(toolResults[2]).toContain(NEW_NOTE);

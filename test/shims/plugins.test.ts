@@ -1,6 +1,7 @@
 // Each test loads the installed loader file in a process of its own, and calls its hooks as the harness would.
 import { rmSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { clientOf } from '../support/hooks';
 import { scriptedHub } from '../support/scriptedHub';
 import { useSandbox } from '../support/useSandbox';
 
@@ -107,6 +108,18 @@ test('pi runs a call that the hub puts to the user only if the user says yes', a
     return Promise.all([() => true, () => false, () => Promise.reject(new Error('closed'))].map(call));
   });
   expect(results).toEqual([null, { block: true, reason: 'Sure?' }, { block: true, reason: 'Sure?' }]);
+});
+
+test('a plugin that waits to be woken lets its process end, with a hub or without', async () => {
+  const { sandbox, withPlugin } = await connected('cline');
+  async function listen(plugin, cwd) {
+    plugin.setup({}, { cwd, session: { sessionId: 's' }, onDispose() {} });
+    return 'listening';
+  }
+  expect(await withPlugin(listen)).toBe('listening');
+  expect(await clientOf(sandbox).running()).toBeUndefined();
+  await withPlugin(promptCline);
+  expect(await withPlugin(listen)).toBe('listening');
 });
 
 test("wrong project scope: OpenClaw's tool hooks get their session's workspace, and never the Gateway's folder", async () => {

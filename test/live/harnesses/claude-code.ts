@@ -16,6 +16,10 @@ export const claudeCode: Driver = {
       XDG_RUNTIME_DIR: sandbox.folder('claude-run'),
     };
   },
+  skipWelcome(sandbox) {
+    const projects = { [sandbox.project]: { hasTrustDialogAccepted: true } };
+    sandbox.write('.claude.json', JSON.stringify({ hasCompletedOnboarding: true, projects }));
+  },
   promptArgs: (prompt) => [
     ...['-p', prompt, '--permission-mode', 'default', '--allowedTools', 'Bash'],
     ...['--output-format', 'stream-json', '--verbose', '--include-hook-events'],

@@ -27,6 +27,12 @@ wire_api = "responses"
     return { SCRIPTED_KEY: 'made-up', TMPDIR: sandbox.folder('codex-tmp') };
   },
   approve: trustHooks,
+  skipWelcome(sandbox) {
+    const trust = `[projects.${JSON.stringify(sandbox.project)}]\ntrust_level = "trusted"\n`;
+    sandbox.write('.codex/config.toml', `${sandbox.read('.codex/config.toml')}\n${trust}`);
+  },
+  // Its daemon leaves an updater running, even when it is stopped. For a model that it knows, it offers a newer one.
+  terminalArgs: ['--no-daemon', '--model', 'scripted'],
   promptArgs: (prompt) => ['exec', '--sandbox', 'danger-full-access', '--skip-git-repo-check', prompt],
   // Options of the user's own must not undo those of `run`.
   careless: {

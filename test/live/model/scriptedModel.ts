@@ -33,7 +33,7 @@ export async function startScriptedModel() {
     script?.requests.push(seen);
     const step = script?.steps[seen.toolResults.length] ?? 'Nothing is scripted for this request.';
     const events = wire.events(
-      typeof step === 'function' ? step(seen.toolResults) : step,
+      typeof step === 'function' ? await step(seen.toolResults) : step,
       randomBytes(8).toString('hex'),
     );
     return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(`${events.join('\n\n')}\n\n`);

@@ -1,14 +1,15 @@
 export interface ToolCall {
   readonly name: string;
   readonly namespace?: string;
-  readonly input: object;
+  /** Text, for a tool of Codex's that takes no JSON. */
+  readonly input: object | string;
 }
 
 /** What the model does next: call a tool, or end its turn with this text. */
 type Move = ToolCall | string;
 
 /** A move, or how to make it from the tool results so far. */
-export type Step = Move | ((toolResults: string[]) => Move);
+export type Step = Move | ((toolResults: string[]) => Move | Promise<Move>);
 
 /** One vendor's HTTP API for models. */
 export interface Wire {
