@@ -84,7 +84,7 @@ export interface RelayApi {
    * five minutes: call again. Meanwhile nothing else delivers to that session, so follow it with `settleWake`.
    */
   claimWake(params: WakeListener): WakeClaim | null;
-  /** Confirms a claim, or gives its mail back. A later hub takes this too. */
+  /** Confirms a claim, or gives its mail back, which then wakes nobody again. A later hub takes this too. */
   settleWake(params: { claim: string; delivered: boolean }): null;
 }
 

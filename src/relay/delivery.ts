@@ -1,6 +1,7 @@
-import { messageBlock } from '../core/messageBlock';
+import { messageBlock, noticeBlock } from '../core/messageBlock';
 import type { Mail, Party } from '../core/messages';
 import type { Roster } from '../core/roster';
+import { plural } from '../core/text';
 import { isQueued, type Mailboxes, plain, type Stored } from './mailboxes';
 
 /** The hook or call whose reply carries mail. */
@@ -63,6 +64,17 @@ export class Delivery {
     if (delivered) this.mailboxes.change(claimed, { state: 'delivered', claimedUntil: 0 });
     else this.giveBack(claimed);
     return claimed;
+  }
+
+  /** All that waits, since one announcement stands for more than one claim can hold. */
+  markRung(reader: Party): void {
+    this.mailboxes.change(this.waitingFor(reader), { hasRung: true });
+  }
+
+  /** For a reply that may be lost: says that mail is waiting, and takes none. Empty when there is none. */
+  announcementFor(reader: Party): string {
+    const { length } = this.waitingFor(reader);
+    return length > 0 ? noticeBlock(`Your inbox has ${plural(length, 'message')}. Call relay_inbox.`) : '';
   }
 
   private giveBack(messages: readonly Stored[]): void {

@@ -7,6 +7,8 @@ export interface Stored extends Message {
   readonly receipt?: string;
   /** Until when it is set aside for the wake claim that `receipt` names, in milliseconds since the epoch. */
   readonly claimedUntil?: number;
+  /** A turn was started to announce it, so it starts no other by waking or announcing. */
+  readonly hasRung?: boolean;
   /** The stop that was held because this request had no answer. */
   readonly reminder?: string;
 }

@@ -1,6 +1,7 @@
 import type { HubEvent, Outcome } from '../core/events';
 import type { Environment } from '../core/machine';
 import { noticeBlock, withoutMessages } from '../core/messageBlock';
+import type { Party } from '../core/messages';
 import type { Patience } from '../core/patience';
 import { MCP_SERVER_NAME } from '../core/product';
 import type { Member } from '../core/roster';
@@ -36,7 +37,7 @@ export class Push {
 
   /** `outcome` is what the other features want. */
   async addTo(outcome: Outcome, me: Member, firing: Firing): Promise<Outcome> {
-    const { event, carrier } = firing;
+    const { event } = firing;
     const { party } = me;
     if (isFromUser(event)) this.turns.reset(party.name);
     const warning = this.collisions.warningAt(party, firing);
@@ -53,8 +54,12 @@ export class Push {
 
     const before = [outcome.inject, this.greetingAt(me, event), warning && noticeBlock(warning)].filter(Boolean);
     const room = ROOM - before.join('\n').length;
-    const mail = carriesMail(event, outcome) ? this.delivery.take(party, carrier, room).text : '';
+    const mail = carriesMail(event, outcome) ? this.mailAt(party, firing, room) : '';
     return { ...outcome, inject: [...before, mail].filter(Boolean).join('\n') || undefined };
+  }
+
+  private mailAt(party: Party, { event, carrier }: Firing, room: number): string {
+    return event.textMayVanish ? this.delivery.announcementFor(party) : this.delivery.take(party, carrier, room).text;
   }
 
   /** A session that is alone has no use for its name, and learns it with its first message. */
@@ -72,7 +77,6 @@ function isFromUser(event: HubEvent): boolean {
 }
 
 function carriesMail(event: HubEvent, { ask }: Outcome): boolean {
-  if (event.textMayVanish) return false;
   if (event.kind === 'subagent-start') return event.subagent !== undefined;
   if (event.kind !== 'before-tool') return true;
   // The text would be lost with a call that the user refuses, and the inbox would be empty when its call came.

@@ -33,12 +33,22 @@ export class Stops {
     return text || undefined;
   }
 
-  private mailFor(me: Party, { carrier }: Firing): string | undefined {
+  private mailFor(me: Party, { event, carrier }: Firing): string | undefined {
+    if (event.textMayVanish) return this.announcementFor(me);
     const isRetry = this.delivery.givenTo(me, carrier.id).length > 0;
     if (!isRetry && !this.turns.allows(me.name, this.delivery.waitingFor(me))) return undefined;
     const { messages, text } = this.delivery.take(me, carrier);
     if (!isRetry) this.turns.add(me.name, messages);
     return text;
+  }
+
+  /** Once for each message, since the agent may leave it unread. */
+  private announcementFor(me: Party): string | undefined {
+    const news = this.delivery.waitingFor(me).filter(({ hasRung }) => !hasRung);
+    if (!this.turns.allows(me.name, news)) return undefined;
+    this.turns.add(me.name, news);
+    this.delivery.markRung(me);
+    return this.delivery.announcementFor(me);
   }
 
   /** Once for each request, and not at a stop that follows a held one. */

@@ -36,7 +36,10 @@ export class Waking {
 
   settle(claim: string, delivered: boolean): void {
     const messages = this.delivery.settle(claim, delivered);
-    if (delivered && messages[0]) this.turns.add(messages[0].to.name, messages);
+    // Mail that was given back has been announced, which starts a turn too.
+    const [first] = messages;
+    if (first) this.turns.add(first.to.name, messages);
+    if (first && !delivered) this.delivery.markRung(first.to);
     this.changes.announce();
   }
 
@@ -46,7 +49,7 @@ export class Waking {
     // A worker is resumed by whoever runs it.
     if (status !== 'idle' || party.subagent || member.worker?.isRunning || this.stops.isWaiting(party.name))
       return false;
-    const waiting = this.delivery.waitingFor(party);
+    const waiting = this.delivery.waitingFor(party).filter(({ hasRung }) => !hasRung);
     if (waiting.length === 0 || !this.directory.takesPart(member)) return false;
     return this.turns.allows(party.name, waiting.filter(WAKES[this.directory.settingsOf(member).relay.wake]));
   }

@@ -16,7 +16,7 @@ export function userOf(sandbox) {
   const client = clientOf(sandbox);
   const caller = { kind: 'user', folder: sandbox.project } as const;
   const sessionOf = async ({ id }: Driver) =>
-    (await client.call('peers', { caller })).peers.find(({ harness }) => harness === id);
+    (await client.call('liveSessions', { caller })).find(({ harness }) => harness === id);
   return {
     sessionOf,
     send: async (driver: Driver, text: string) =>
@@ -29,9 +29,8 @@ export function userOf(sandbox) {
 export function expectToldOnce(modelText: string, word: string, sender: string) {
   const [before, ...rest] = modelText.split(word);
   expect.soft(rest.length, `how often the model is told ${word}`).toBe(1);
-  expect
-    .soft(before.slice(before.lastIndexOf('harness-hub-message')))
-    .toMatch(new RegExp(`^\\S+ [^\\n]*from=\\W*${sender}`));
+  const frame = before.slice(before.lastIndexOf('harness-hub-message'));
+  expect.soft(frame).toContain(sender === 'user' ? 'From the user to you' : `From the agent ${sender} `);
 }
 
 /**

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { WAKE_NOTICE } from '../../src/connectors/waking';
 import { hookOf } from '../support/contract';
-import { clientOf, sessionIn, useInstalled } from '../support/hooks';
+import { clientOf, launch, sessionIn, useInstalled } from '../support/hooks';
 import { connectMcp } from '../support/mcp';
 
 const MAIL = 'Count the barrels too.';
@@ -20,11 +20,16 @@ async function idleSession(sandbox, env = {}) {
   onTestFinished(() => mcp.close());
   const notifications = [];
   mcp.fallbackNotificationHandler = async (notification) => void notifications.push(notification);
+  return { session, mcp, notifications, ...(await mailIn(sandbox)) };
+}
+
+/** The user's mail to the project's one session. */
+async function mailIn(sandbox) {
   const [hub, caller] = [clientOf(sandbox), { kind: 'user', folder: sandbox.project } as const];
   const [{ name: to }] = (await hub.call('peers', { caller })).peers;
   const send = (text) => hub.call('send', { caller, to, text });
   const states = async () => (await hub.call('messages', { caller, limit: 9 })).map(({ state }) => state);
-  return { session, mcp, hub, notifications, send, states };
+  return { hub, send, states };
 }
 
 test('relay loses or nags: a channel that nobody hears is rung once for each message, and delivers none', async () => {
@@ -71,6 +76,24 @@ test('a server that waits to wake its session starts no hub', async () => {
   await mcp.listTools();
   await mcp.close();
   expect(await clientOf(sandbox).running()).toBeUndefined();
+});
+
+test('relay loses or nags: where text may vanish, mail is announced and stays queued', async () => {
+  const sandbox = useInstalled();
+  const payload = JSON.stringify({ conversation_id: 's', workspace_roots: [sandbox.project] });
+  const fire = async (event) => (await launch(sandbox, 'augment', event, payload)).stdout;
+  await fire('SessionStart');
+  const { send, states } = await mailIn(sandbox);
+  await send(MAIL);
+
+  const announcement = expect.stringContaining('Your inbox has 1 message.');
+  expect([await fire('SessionStart'), await fire('Stop'), await fire('Stop')]).toEqual([
+    announcement,
+    announcement,
+    '',
+  ]);
+  expect(await states()).toEqual(['queued']);
+  expect(await fire('PostToolUse')).toContain(MAIL);
 });
 
 test('relay loses or nags: Gemini CLI is given no text after a failed tool, since it would drop it', () => {
