@@ -37,6 +37,7 @@ await Promise.all([
       uninstall: 'src/cli/extensionUninstall.ts',
       hook: 'src/shims/nodeHook.ts',
       hub: 'src/hookServer/main.ts',
+      supervisor: 'src/cli/supervisor/main.ts',
       archivist: 'src/memory/store/archivistThread.ts',
     },
     outdir: runtime,

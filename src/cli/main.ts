@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../core/errors';
 import { VERSION } from '../core/product';
+import { addDelegationCommands } from './delegationCommands';
 import { addGuardCommands } from './guardCommands';
 import { addHubCommands } from './hubCommands';
 import { addMemoryCommands } from './memoryCommands';
@@ -21,6 +22,7 @@ addSharingCommands(program);
 addMemoryCommands(program);
 addGuardCommands(program);
 addRelayCommands(program);
+addDelegationCommands(program);
 addHubCommands(program);
 
 // As in `harness-hub export | head`.

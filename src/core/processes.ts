@@ -14,13 +14,18 @@ export function processStamp(pid: number): string | undefined {
   }
 }
 
-function linuxStamp(pid: number): string | undefined {
+/** What Linux says of a process, with its start in ticks since boot. Undefined for one that is only not yet reaped. */
+export function procStat(pid: number): { parent: number; born: number } | undefined {
   const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
   // The fields follow the program's name, which may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  const [state, ticksSinceBoot] = [fields[0], fields[19]];
-  if (state === 'Z' || state === 'X') return undefined;
-  return `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}/${ticksSinceBoot}`;
+  const [state, parent, born] = [fields[0], Number(fields[1]), Number(fields[19])];
+  return state === 'Z' || state === 'X' ? undefined : { parent, born };
+}
+
+function linuxStamp(pid: number): string | undefined {
+  const stat = procStat(pid);
+  return stat && `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}/${stat.born}`;
 }
 
 function startTime(pid: number): string | undefined {
@@ -32,4 +37,14 @@ function startTime(pid: number): string | undefined {
       : spawnSync('/bin/ps', ['-o', 'lstart=', '-p', `${pid}`], { encoding: 'utf8', env: { TZ: 'UTC', LC_ALL: 'C' } });
   if (error) throw new Error(`Cannot tell whether process ${pid} is running: ${error.message}`);
   return stdout.trim() || undefined;
+}
+
+/** For watching a process. Outside Linux a stamp costs starting a program, so only the first look compares it. */
+export function isStillRunning({ pid, stamp }: { pid: number; stamp: string }, wasSeen: boolean): boolean {
+  if (!wasSeen || process.platform === 'linux') return processStamp(pid) === stamp;
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }

@@ -82,12 +82,19 @@ const relaySettings = {
   ),
 };
 
+const workerSettings = {
+  maxRunning: described(z.int().check(z.gte(0), z.lte(100)), 'How many may run at once. 0 allows none. Default: 4.'),
+  maxDepth: described(z.int().check(z.gte(1), z.lte(10)), 'With 1, a worker may start no worker. Default: 2.'),
+  minutes: described(z.number().check(z.gt(0), z.lte(1440)), 'How long one may run. Default: 30.'),
+};
+
 /** The settings file. The editor's completion is generated from this. */
 export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
   memory: z.optional(z.strictObject({ ...memorySettings, maxMegabytes })),
   guard: z.optional(z.strictObject(guardSettings)),
   relay: z.optional(z.strictObject(relaySettings)),
+  workers: z.optional(z.strictObject(workerSettings)),
   projects: described(
     z.record(
       z.string(),
@@ -124,11 +131,14 @@ export type GuardSettings = Readonly<Required<NonNullable<WrittenSettings['guard
 
 export type RelaySettings = Readonly<Required<NonNullable<WrittenSettings['relay']>>>;
 
+export type WorkerSettings = Readonly<Required<NonNullable<WrittenSettings['workers']>>>;
+
 /** The settings in force in one folder, with every default filled in. */
 export interface Settings {
   readonly memory: MemorySettings;
   readonly guard: GuardSettings;
   readonly relay: RelaySettings;
+  readonly workers: WorkerSettings;
 }
 
 const DEFAULT_SETTINGS: Settings = {
@@ -143,6 +153,7 @@ const DEFAULT_SETTINGS: Settings = {
     allow: [],
   },
   relay: { enabled: true, wake: 'expected', stopWaitSeconds: 600, messagesPerMinute: 60, collisionMinutes: 10 },
+  workers: { maxRunning: 4, maxDepth: 2, minutes: 30 },
 };
 
 /** Later layers win, and lists of the guard's add up. `disabled` names the features that are off for this run. */
@@ -157,6 +168,7 @@ export function mergeSettings(layers: readonly WrittenSettings[], disabled: read
   return {
     memory: merged('memory'),
     relay: merged('relay'),
+    workers: merged('workers'),
     guard: {
       ...merged('guard'),
       rules: Object.assign({}, ...layers.map(({ guard }) => guard?.rules)),

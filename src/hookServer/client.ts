@@ -32,7 +32,7 @@ export interface Follower {
 export class HubClient {
   constructor(
     private readonly machine: Machine,
-    private readonly runtimeFolder: string,
+    readonly runtimeFolder: string,
   ) {}
 
   /** Starts a hub if none is running. */

@@ -20,6 +20,7 @@ import type { Handlers, HubIdentity } from './api';
 import { Callers } from './callers';
 import { Copies } from './copies';
 import { createJudge } from './createJudge';
+import { Delegation } from './delegation';
 import { type Hook, readSettledHook } from './hookRequest';
 import type { Sender } from './listener';
 import { memoryCalls } from './memoryCalls';
@@ -43,6 +44,7 @@ export class Hub {
   private readonly memory: Memory;
   private readonly relay: Relay;
   private readonly relayCallers: RelayCallers;
+  private readonly delegation: Delegation;
   private readonly copies: Copies;
   private readonly verdicts = new SharedVerdicts();
   private readonly callers = new Callers();
@@ -66,9 +68,19 @@ export class Hub {
     this.memory = new Memory(machine, log, (project, sessions) => {
       this.activity.forgetText(project, sessions);
       this.guard.audit.forgetText(project, sessions);
+      this.delegation.forgetText(project);
       this.relay.forget(project, sessions);
     });
+    this.delegation = new Delegation({
+      activity: this.activity,
+      library: this.memory.library,
+      settings: this.settings,
+      log,
+      mail: this.relay.workers,
+      partyOf: (caller) => this.relayCallers.partyOf(caller),
+    });
     this.handlers = {
+      ...this.delegation.calls,
       ...memoryCalls(this.memory.library, this.settings, this.callers),
       ...activityCalls(this.activity, this.guard, this.inbox, this.settings),
       ...relayCalls(this.relay, this.activity.sessions, this.relayCallers),
@@ -92,6 +104,7 @@ export class Hub {
 
   /** Background work, a little at a time. */
   upkeep(): void {
+    this.delegation.upkeep();
     this.activity.sessions.sweep();
     this.memory.upkeep(this.settings.forUser().memory.maxMegabytes);
   }
@@ -103,6 +116,7 @@ export class Hub {
 
   async close(): Promise<void> {
     this.inbox.close();
+    this.delegation.close();
     this.relay.close();
     await this.memory.close();
     this.activity.save();
@@ -127,6 +141,7 @@ export class Hub {
     const verdict = await judge();
     if (verdict.deny) return verdict;
 
+    this.delegation.observe(event, env);
     this.callers.observe(event, env.HARNESS_HUB_DISABLE);
     this.relayCallers.observe(event);
     let remembered: Remembered = {};

@@ -9,6 +9,7 @@ import type { HubClient } from '../hookServer/client';
 import { ringBells } from './bells';
 import { addMemoryTools, type CallerOf } from './memoryTools';
 import { addRelayTools } from './relayTools';
+import { addSpawnTool } from './spawnTool';
 
 const INSTRUCTIONS =
   'Memory that all AI coding assistants on this project share. Search it before working out again what an earlier ' +
@@ -48,5 +49,6 @@ function memoryServer(machine: Machine, hub: HubClient, harness: string | undefi
   const callerOf: CallerOf = (tool, input, meta = {}) => ({ kind: 'mcp', tool, input, meta, ...fixedClues });
   addMemoryTools(server, hub, callerOf);
   addRelayTools(server, hub, callerOf);
+  addSpawnTool(server, machine, hub, callerOf);
   return server;
 }

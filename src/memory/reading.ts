@@ -7,10 +7,10 @@ import { excerptOf } from './search/excerpt';
 import { acceptorOf } from './search/filters';
 import { parseQuery } from './search/query';
 import { rank, type Source } from './search/rank';
-import type { Catalog } from './store/catalog';
+import type { Catalog, SessionEntry } from './store/catalog';
 import { PERSONAL, storedProjects } from './store/projectFolders';
 import { exactTerm } from './store/segment';
-import { headingOf, summaryOf } from './summary';
+import { headingOf, summaryOf, turnsOf } from './summary';
 
 export interface Search {
   /** With no words in it, the filters' newest records are listed. */
@@ -100,9 +100,7 @@ export class Reading {
   async session(project: Project, id: string, { offset = 0, limit }: Page): Promise<SessionDetail> {
     const [{ store, recalls }] = await this.library.filesFor(project);
     const { catalog } = store;
-    const [position] = catalog.holdersOf(exactTerm.id(id));
-    const entry = position === undefined ? undefined : catalog.sessionAt(position);
-    if (!entry?.id) throw new Error(`No session of this project has a record ${id}.`);
+    const entry = sessionHolding(catalog, id);
     const given = recalls.of(entry.harness, entry.id).map(({ time, lines }) => ({ time, text: blockOf(lines) }));
     return {
       summary: summaryOf(catalog, entry),
@@ -112,6 +110,26 @@ export class Reading {
         .map((each) => catalog.recordAt(each)),
       recalled: given.filter(({ text }) => text).map((each) => ({ ...each, tokens: tokensIn(each.text) })),
     };
+  }
+
+  /** The id of a session's first record. Without `harness`, the id of any of its records names a session as well. */
+  async firstRecordOf(project: Project, of: { harness?: string; session: string }): Promise<string | undefined> {
+    const [{ store }] = await this.library.filesFor(project);
+    const { catalog } = store;
+    const [position] = of.harness ? [] : catalog.holdersOf(exactTerm.id(of.session));
+    const entry =
+      position === undefined
+        ? catalog.sessions.findLast(({ id, harness }) => id === of.session && harness === (of.harness ?? harness))
+        : catalog.sessionAt(position);
+    return entry?.id ? catalog.recordAt(entry.first).id : undefined;
+  }
+
+  /** A session's summary, its goal in full, and its latest turns. */
+  async account(project: Project, id: string, count: number): Promise<SessionDetail & { goal: string }> {
+    const [{ store }] = await this.library.filesFor(project);
+    const entry = sessionHolding(store.catalog, id);
+    const detail = await this.session(project, id, { offset: Math.max(0, entry.records - count), limit: count });
+    return { ...detail, goal: turnsOf(store.catalog, entry).goal?.text ?? '' };
   }
 
   /** `after` is the last page's `next`. */
@@ -127,6 +145,13 @@ export class Reading {
     }
     return { records, next: position < catalog.size ? records.at(-1)?.id : undefined };
   }
+}
+
+function sessionHolding(catalog: Catalog, id: string): SessionEntry {
+  const [position] = catalog.holdersOf(exactTerm.id(id));
+  const entry = position === undefined ? undefined : catalog.sessionAt(position);
+  if (!entry?.id) throw new Error(`No session of this project has a record ${id}.`);
+  return entry;
 }
 
 function newest(sources: readonly Source[], limit: number): { source: Source; record: MemoryRecord }[] {

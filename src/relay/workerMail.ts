@@ -33,9 +33,24 @@ export class WorkerMail {
     const { party: from, worker } = this.find(id) ?? {};
     if (!from || !worker?.isRunning) return undefined;
     const text = sanitize(printable(result), LONGEST_MESSAGE) || 'It ended with no answer.';
+    this.reportUndelivered(from);
     const message = this.sending.once(`result ${id}`, () => ({ from, to: worker.parent, text, kind: 'result' }));
     this.roster.endWorker(id);
     return message;
+  }
+
+  /** Each sender gets one note, which names its messages. */
+  private reportUndelivered(worker: Party): void {
+    const waiting = this.delivery.waitingFor(worker).filter(({ kind }) => kind !== 'result');
+    for (const sender of new Map(waiting.map(({ from }) => [from.mailbox, from])).values()) {
+      const ids = waiting.filter(({ from }) => from.mailbox === sender.mailbox).map(({ id }) => id);
+      const text = `The worker ${worker.name} has ended, so these messages were not delivered: ${ids.join(', ')}.`;
+      try {
+        this.sending.once(`undelivered ${ids[0]}`, () => ({ from: worker, to: sender, text, kind: 'note' }));
+      } catch {
+        // A sender's full mailbox must not hold up the result. Its messages still show as queued.
+      }
+    }
   }
 
   private find(id: string): Member | undefined {

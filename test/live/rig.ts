@@ -79,5 +79,16 @@ export async function useRig(drivers: Driver[], sandboxOptions?) {
     return (await sandbox.json(['status'])).harnesses.find(({ id }) => id === driver.id);
   }
 
-  return { sandbox, script: model.script, launchOf, hub, connect, underRun, run, converse, statusOf };
+  return {
+    sandbox,
+    script: model.script,
+    heard: model.heard,
+    launchOf,
+    hub,
+    connect,
+    underRun,
+    run,
+    converse,
+    statusOf,
+  };
 }

@@ -17,24 +17,28 @@ const FROM_KEYBOARD: readonly string[] = ['SIGINT', 'SIGQUIT'];
 export async function run(id: string, args: readonly string[]): Promise<void> {
   const harness = findHarness(id);
   if (!harness) throw new Error(`There is no harness "${id}".`);
-  const machine = thisMachine();
-  const launch = attachedLaunch(machine, harness, args, process.cwd());
-  let ending: Ending;
+  endAs(await runInForeground(attachedLaunch(thisMachine(), harness, args, process.cwd()), process.cwd()));
+}
+
+/** Gives a harness this terminal until it ends, and then removes the launch's files. */
+export async function runInForeground(launch: AttachedLaunch, cwd: string): Promise<Ending> {
   try {
-    installRuntime(machine, { folder: thisRuntimeFolder(), host: 'cli' });
+    installRuntime(thisMachine(), { folder: thisRuntimeFolder(), host: 'cli' });
     for (const warning of launch.warnings) console.error(`harness-hub: ${warning}`);
-    ending = await inForeground(launch);
+    return await inForeground(launch, cwd);
   } finally {
     launch.dispose();
   }
-  const [code, signal] = ending;
+}
+
+export function endAs([code, signal]: Ending): void {
   process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
   if (SIGNALS.some((each) => each === signal)) process.kill(process.pid, signal ?? undefined);
 }
 
-async function inForeground({ command, args, env }: AttachedLaunch): Promise<Ending> {
+async function inForeground({ command, args, env }: AttachedLaunch, cwd: string): Promise<Ending> {
   // Our launcher sets this to run on the editor's executable. It would make any Electron app start as Node.
-  const child = spawn(command, args, { stdio: 'inherit', env: { ...env, ELECTRON_RUN_AS_NODE: undefined } });
+  const child = spawn(command, args, { cwd, stdio: 'inherit', env: { ...env, ELECTRON_RUN_AS_NODE: undefined } });
   const hasTerminal = [0, 1, 2].some(isatty);
   const passOn = (signal: NodeJS.Signals): void => {
     if (!hasTerminal || !FROM_KEYBOARD.includes(signal)) child.kill(signal);

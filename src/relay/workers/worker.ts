@@ -30,3 +30,33 @@ export interface Worktree {
   readonly path: string;
   readonly branch: string;
 }
+
+/** The process that runs a worker. */
+export interface Supervisor {
+  readonly pid: number;
+  readonly stamp: string;
+  /** As in the process table. */
+  readonly born: number;
+}
+
+/** What came of a worker. */
+export interface WorkerResult {
+  readonly ending: Ending;
+  readonly cause?: string;
+  /** What it printed, redacted and bounded. */
+  readonly output: string;
+  /** Only one that was kept. */
+  readonly worktree?: Worktree;
+}
+
+/** Messages that came too late for a run, and the session in which to take them up. */
+export interface Steers {
+  readonly text: string;
+  readonly session: string;
+}
+
+/** Holds the worker's id in all its processes. */
+export const WORKER_VARIABLE = 'HARNESS_HUB_WORKER';
+export const LONGEST_TASK = 100_000;
+/** In characters, over all its runs. With what surrounds it, this fits in a message. */
+export const LONGEST_OUTPUT = 6000;

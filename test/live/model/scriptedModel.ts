@@ -21,6 +21,7 @@ interface ModelRequest {
  */
 export async function startScriptedModel() {
   const scripts: { prompt: string; steps: Step[]; requests: ModelRequest[] }[] = [];
+  const heard: string[] = [];
 
   const server = createServer(async (request, response) => {
     const wire = WIRES.find(({ path }) => path.test(request.url.replace(/\?.*/, '')));
@@ -28,6 +29,7 @@ export async function startScriptedModel() {
 
     const body = await json(request);
     const seen = { text: textIn(body), toolResults: wire.toolResults(body) };
+    heard.push(seen.text);
     // Recalled text can quote an earlier prompt, so the latest script wins. A request with no tools is a side request.
     const script = body.tools?.length ? scripts.findLast(({ prompt }) => seen.text.includes(prompt)) : undefined;
     script?.requests.push(seen);
@@ -42,6 +44,8 @@ export async function startScriptedModel() {
 
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    /** The text of every request, scripted or not. */
+    heard,
     /** Answers `prompt` with these steps. The returned list fills with the requests of that conversation. */
     script(prompt: string, steps: Step[]) {
       const requests: ModelRequest[] = [];
