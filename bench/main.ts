@@ -6,6 +6,7 @@ import { Sandbox } from '../test/support/sandbox';
 // Each part is loaded when its turn comes. Starting a program from a large process is slower, and adds to its time.
 const PARTS = {
   hooks: async () => (await import('./hooks')).hooks,
+  relay: async () => (await import('./relay')).relay,
   commands: async () => (await import('./commands')).commands,
   setup: async () => (await import('./setup')).setup,
   guard: async () => (await import('./guard')).guard,

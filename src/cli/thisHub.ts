@@ -13,7 +13,7 @@ export function thisCaller(): UserCaller {
   return { kind: 'user', folder: process.cwd(), variables: Object.keys(process.env) };
 }
 
-const HOLDS_ID = /(?:SESSION|THREAD|CONVERSATION)_ID$|^HARNESS_HUB_WORKER$/;
+const HOLDS_ID = /^(?!XDG_)\w*(?:SESSION|THREAD|CONVERSATION)_ID$|^HARNESS_HUB_WORKER$/;
 
 /** The same, with what tells the relay whose shell this is. */
 export function thisSpeaker(as?: string): UserCaller {

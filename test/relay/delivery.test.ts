@@ -35,13 +35,13 @@ test('whatever is retried, cut, claimed or restarted, each message arrives once 
     const [sent, heard] = [[], []];
     const carrier = (id, undos = []) => ({ id, onUnheard: (undo) => undos.push(undo) });
     const idsOf = ({ messages }) => messages.map(({ id }) => id);
-    let last;
-    let claim;
+    let last = null;
+    let claim = null;
     const send = (id, text) => sent.push(id) && mailboxes.add(messageOf(id, text));
     const settle = (delivered) => {
       if (claim) delivery().settle(claim.id, delivered);
       if (claim && delivered) heard.push(...claim.ids);
-      claim = undefined;
+      claim = null;
     };
     const actions = {
       send: (id) => send(id, 'short'),
