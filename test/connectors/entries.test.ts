@@ -5,6 +5,7 @@ import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { Connectors } from '../../src/connectors/connectors';
 import { claudeCode } from '../../src/connectors/harnesses/claude-code';
+import { HARMLESS_TOOLS } from '../../src/connectors/parts';
 import { CONFIG, group, HOOKS, onWindows, pretty, SETTINGS, STATE, useHome } from './homes';
 
 const SKILL = 'search-and-store-project-memory';
@@ -143,7 +144,7 @@ describe('a wrong idea of what is ours', () => {
     const home = useHome({ [SETTINGS]: { permissions: { allow: ['mcp__hub__memory_get'] } } });
     expect(home.connectors.connect('claude-code').notes.join()).toMatch(/memory_search without.*memory_store without/);
     expect(home.data(SETTINGS).permissions.allow).toEqual(
-      ['get', 'search', 'store'].map((t) => `mcp__hub__memory_${t}`),
+      [...new Set(['memory_get', ...HARMLESS_TOOLS])].map((tool) => `mcp__hub__${tool}`),
     );
     home.rewrite(SETTINGS, ({ permissions }) => permissions.allow.push('Bash'));
     home.connectors.uninstall('claude-code');
@@ -268,14 +269,17 @@ describe('drift', () => {
     home.write(CONFIG, home.read(CONFIG).replace('[mcp_servers.hub]', '[mcp_servers.hub]\nurl = "http://localhost"'));
     home.connectors.connect('codex');
     const { hub } = parse(home.read(CONFIG)).mcp_servers;
-    expect([hub.url, Object.keys(hub.tools)]).toEqual([undefined, ['memory_store', 'memory_forget']]);
+    expect([hub.url, Object.keys(hub.tools)]).toEqual([
+      undefined,
+      ['memory_store', 'relay_send', 'relay_reply', 'relay_ask', 'memory_forget'],
+    ]);
   });
 });
 
 test('each entry is reported at its own line', () => {
   const home = connected();
   const entries = home.status('claude-code').entries.filter(({ kind }) => kind !== 'skill');
-  expect(entries).toHaveLength(Object.keys(claudeCode.dialect.points).length + 4);
+  expect(entries).toHaveLength(Object.keys(claudeCode.dialect.points).length + HARMLESS_TOOLS.length + 1);
   for (const { file, line, name } of entries) {
     expect(
       home
