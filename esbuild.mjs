@@ -28,6 +28,14 @@ await Promise.all([
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
   }),
+  build({
+    ...common,
+    entryPoints: ['src/views/timeline/page/main.ts'],
+    outfile: 'dist/webview/timeline.js',
+    platform: 'browser',
+    target: 'es2023',
+  }),
+  build({ ...common, entryPoints: ['media/timeline.css'], outfile: 'dist/webview/timeline.css', target: 'es2023' }),
   build({ ...common, entryPoints: ['src/shims/plugins/main.ts'], outfile: `${runtime}/plugins.cjs`, format: 'cjs' }),
   // Split into chunks, so that each command loads only the code that it runs.
   build({
