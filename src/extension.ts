@@ -4,6 +4,12 @@ import { EmbeddedHub } from './hookServer/embedded';
 import { agentCommands } from './views/agents/agentCommands';
 import { Agents } from './views/agents/agents';
 import { AgentsView } from './views/agents/agentsView';
+import { FileMarks } from './views/agents/fileMarks';
+import { messageCommands } from './views/agents/messageCommands';
+import { announceMessages } from './views/agents/messageToasts';
+import { workerCommands } from './views/agents/workerCommands';
+import { handoffCommands } from './views/handoff/handoffCommands';
+import { createTimeline } from './views/timeline/timeline';
 import { createApi } from './views/api/createApi';
 import type { HarnessHubApi } from './views/api/declarations';
 import { createContext } from './views/context';
@@ -44,12 +50,18 @@ export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
         ...instructionCommands(context),
         ...importCommands(context),
         ...agentCommands(agents, memory),
+        ...messageCommands(context, agents),
+        ...workerCommands(context, agents),
+        ...handoffCommands(context, agents, memory),
         ...approvalCommands(context, agents),
         ...guardCommands(context),
         ...hubCommands(context),
       }),
       createHarnessesView(context),
       new AgentsView(agents, memory),
+      new FileMarks(agents),
+      announceMessages(context, agents),
+      createTimeline(context, agents, memory),
       createServersView(context),
       createMemoryControls(context, memory),
       provideMcpServer(context),

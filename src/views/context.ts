@@ -10,6 +10,7 @@ export interface Context {
   readonly machine: Machine;
   readonly paths: HubPaths;
   readonly runtimeFolder: string;
+  readonly webviewFolder: string;
   readonly wiring: Wiring;
   readonly monitor: Monitor;
   readonly documents: ReadOnlyDocuments;
@@ -21,5 +22,6 @@ export function createContext(extension: vscode.ExtensionContext, machine: Machi
   const monitor = new Monitor(wiring);
   const documents = new ReadOnlyDocuments();
   extension.subscriptions.push(monitor, wiring, documents);
-  return { machine, paths: hubPaths(machine), runtimeFolder, wiring, monitor, documents };
+  const webviewFolder = extension.asAbsolutePath('dist/webview');
+  return { machine, paths: hubPaths(machine), runtimeFolder, webviewFolder, wiring, monitor, documents };
 }

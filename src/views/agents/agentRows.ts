@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ActivityEvent, AgentStatus, Decision, LiveSession } from '../../core/activity';
 import type { Question } from '../../core/findings';
-import { age, clip, plural } from '../../core/text';
+import { age, plural } from '../../core/text';
 import { alwaysText, choicesFor, reasonsOf, rulingText } from '../guard/guardText';
 import { glimpse, revealed } from '../ui/literal';
 import { ICONS, Row, type RowOptions } from '../ui/rows';
@@ -9,7 +9,7 @@ import { facts } from '../ui/words';
 import { harnessName, projectName, sessionKey } from './agentText';
 import { eventRows } from './eventRows';
 
-const LONGEST = { label: 36, tooltip: 600, subagentId: 12 };
+const LONGEST = { label: 36, tooltip: 600 };
 const DENIALS = { most: 10, shownForMs: 60 * 60_000 };
 
 const STATUSES: Record<AgentStatus, { readonly text: string; readonly icon: vscode.ThemeIcon }> = {
@@ -37,31 +37,31 @@ export function questionRow(question: Question): Row {
   });
 }
 
-export function sessionRow(live: LiveSession, lazy: RowOptions['lazy']): Row {
-  const { harness, session, cwd, project, status, tool, subagents } = live;
-  const key = sessionKey(live);
+export function sessionRow(live: LiveSession, workers: number, lazy: RowOptions['lazy']): Row {
+  const { name, harness, session, cwd, project, status, tool, subagents } = live;
   const busy = subagents.filter((subagent) => subagent.status !== 'done').length;
-  const state = facts(STATUSES[status].text, tool && revealed(tool), busy > 0 && plural(busy, 'subagent'));
+  const helpers = facts(busy > 0 && plural(busy, 'subagent'), workers > 0 && plural(workers, 'worker'));
+  const state = facts(STATUSES[status].text, tool && revealed(tool), helpers);
   return new Row({
-    id: `session ${key}`,
-    label: harnessName(harness),
-    description: facts(state, projectName(project)),
-    tooltip: [facts(harnessName(harness), state), cwd, `Session ${session}`],
+    id: `session ${sessionKey(live)}`,
+    label: name,
+    description: facts(state, projectName(project), harnessName(harness)),
+    tooltip: [facts(name, harnessName(harness), state), cwd, `Session ${session}`],
     icon: STATUSES[status].icon,
-    subjects: [key],
-    actions: ['openLiveSession'],
+    subjects: [name],
+    actions: ['openLiveSession', 'continueIn', ...(status === 'done' ? [] : ['sendMessage'])],
     lazy,
   });
 }
 
-export function rowsUnder(live: LiveSession, events: readonly ActivityEvent[]): Row[] {
-  return [...live.subagents.map((subagent) => subagentRow(sessionKey(live), subagent)), ...eventRows(events)];
+export function rowsUnder(live: LiveSession, workers: readonly Row[], events: readonly ActivityEvent[]): Row[] {
+  return [...live.subagents.map((subagent) => subagentRow(sessionKey(live), subagent)), ...workers, ...eventRows(events)];
 }
 
 /** The group of sessions in projects that this window does not have open, if there are any. */
 export function elsewhereRows(sessions: readonly LiveSession[], children: readonly Row[]): Row[] {
   const waiting = sessions.filter(({ status }) => status === 'waiting').length;
-  const description = facts(`${sessions.length}`, waiting > 0 && `${waiting} ${STATUSES.waiting.text}`);
+  const description = facts(`${children.length}`, waiting > 0 && `${waiting} ${STATUSES.waiting.text}`);
   return groupRows('Other Projects', description, 'folder-library', children);
 }
 
@@ -76,17 +76,19 @@ export function deniedRows(events: readonly ActivityEvent[]): Row[] {
   return groupRows('Recently Denied', '', 'circle-slash', denials.map(denialRow));
 }
 
-function groupRows(label: string, description: string, icon: string, children: readonly Row[]): Row[] {
+export function groupRows(label: string, description: string, icon: string, children: readonly Row[]): Row[] {
   if (children.length === 0) return [];
   return [new Row({ id: label, label, description, icon: new vscode.ThemeIcon(icon), children, expanded: true })];
 }
 
-function subagentRow(key: string, { id, status, tool }: LiveSession['subagents'][number]): Row {
+function subagentRow(key: string, { id, name, status, tool }: LiveSession['subagents'][number]): Row {
   return new Row({
     id: `subagent ${key} ${id}`,
-    label: `Subagent ${clip(id, LONGEST.subagentId)}`,
-    description: facts(STATUSES[status].text, tool && revealed(tool)),
+    label: name,
+    description: facts(`subagent, ${STATUSES[status].text}`, tool && revealed(tool)),
     icon: STATUSES[status].icon,
+    subjects: [name],
+    actions: status === 'done' ? [] : ['sendMessage'],
   });
 }
 

@@ -4,7 +4,9 @@ import type { ActivityEvent, LiveSession } from '../../core/activity';
 import { messageOf } from '../../core/errors';
 import type { Answer, Question } from '../../core/findings';
 import { type Log, openLog } from '../../core/log';
-import type { Params } from '../../hookServer/api';
+import type { Message, WorkedFile } from '../../core/messages';
+import type { Method, Params, Result } from '../../hookServer/api';
+import type { Worker } from '../../relay/workers/worker';
 import { HubClient } from '../../hookServer/client';
 import type { Context } from '../context';
 import { oneAtATime } from '../ui/oneAtATime';
@@ -13,6 +15,10 @@ import { sessionKey } from './agentText';
 
 const REST_BETWEEN_READS_MS = 400;
 const RETRY_AFTER_MS = 2000;
+const MESSAGES_READ = 200;
+
+/** The calls that are made in a project, and what they take besides. */
+type Own<M extends Method, P = Params<M>> = P extends unknown ? Omit<P, 'caller'> : never;
 
 /** What the agents on this machine are doing and asking. An event only marks it stale, so a flood of them costs little. */
 export class Agents {
@@ -20,6 +26,10 @@ export class Agents {
   sessions: readonly LiveSession[] = [];
   /** Oldest first. */
   questions: readonly Question[] = [];
+  /** The latest, oldest first. */
+  messages: readonly Message[] = [];
+  /** Newest first. */
+  workers: readonly Worker[] = [];
   /** False until a hub has answered. Calling one before that would start a second beside the window's own. */
   isKnown = false;
   /** Why these may be out of date. */
@@ -38,13 +48,15 @@ export class Agents {
   private readonly refresh = oneAtATime(() => this.readAndRest());
   /** A question can be long, so they are read only when one has come or gone. */
   private areQuestionsStale = true;
+  /** The same goes for messages and workers. */
+  private isRelayStale = true;
 
   constructor({ machine, runtimeFolder, paths, monitor }: Context) {
     this.client = new HubClient(machine, runtimeFolder);
     this.scope = { caller: { kind: 'user', folder: machine.home }, allProjects: true };
     this.log = openLog(paths, 'editor');
     // A survey comes each minute. A session also changes by staying silent, of which no event tells.
-    this.surveys = monitor.onDidChange(() => this.sessions.length > 0 && this.refresh());
+    this.surveys = monitor.onDidChange(() => this.sessions.length + this.workers.length > 0 && this.refresh());
     void this.follow();
   }
 
@@ -57,6 +69,23 @@ export class Agents {
   /** The latest, oldest first. */
   events(which: Omit<Params<'events'>, 'caller'>): Promise<ActivityEvent[]> {
     return this.client.call('events', { ...this.scope, ...which }, this.ending.signal);
+  }
+
+  workedFiles(): Promise<WorkedFile[]> {
+    return this.client.call('workedFiles', this.scope, this.ending.signal);
+  }
+
+  /** Calls the hub as the user, in the project of a session or folder. */
+  call<M extends Method>({ cwd, project }: { cwd: string; project?: string }, method: M, params: Own<M>): Promise<Result<M>> {
+    const caller = { kind: 'user', folder: cwd, projectKey: project };
+    return this.client.call(method, { ...params, caller } as unknown as Params<M>, this.ending.signal);
+  }
+
+  /** Forgetting takes text out of messages and tasks, of which no event tells. */
+  rereadRelay(): void {
+    if (this.messages.length + this.workers.length === 0) return;
+    this.isRelayStale = true;
+    void this.refresh();
   }
 
   /** False if it is no longer waiting. */
@@ -72,11 +101,12 @@ export class Agents {
   private async follow(): Promise<void> {
     const { signal } = this.ending;
     const onConnect = (): void => {
-      this.areQuestionsStale = true;
+      this.areQuestionsStale = this.isRelayStale = true;
       void this.refresh();
     };
     const onEvent = (event: ActivityEvent): void => {
       this.areQuestionsStale ||= event.kind === 'approval' || event.kind === 'decision';
+      this.isRelayStale ||= event.kind === 'message' || event.kind === 'worker';
       void this.refresh();
       this.happened.fire(event);
     };
@@ -95,6 +125,11 @@ export class Agents {
         this.areQuestionsStale = false;
         this.questions = await this.client.call('questions', {}, signal);
       }
+      if (this.isRelayStale) {
+        this.isRelayStale = false;
+        this.messages = await this.client.call('messages', { ...this.scope, limit: MESSAGES_READ }, signal);
+        this.workers = await this.client.call('workers', this.scope, signal);
+      }
       const places = new Map(this.sessions.map((session, place) => [sessionKey(session), place]));
       const placeOf = (session: LiveSession): number => places.get(sessionKey(session)) ?? -1;
       const sessions = await this.client.call('liveSessions', this.scope, signal);
@@ -105,7 +140,7 @@ export class Agents {
       await delay(REST_BETWEEN_READS_MS);
     } catch (error) {
       await this.fail(error);
-      this.areQuestionsStale = true;
+      this.areQuestionsStale = this.isRelayStale = true;
       void this.refresh();
     }
   }

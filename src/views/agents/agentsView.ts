@@ -1,5 +1,11 @@
 import * as vscode from 'vscode';
 import type { LiveSession } from '../../core/activity';
+import { isUser } from '../../core/messages';
+import { plural } from '../../core/text';
+import { facts } from '../ui/words';
+import { messageRows } from './messageRows';
+import { isUnread } from './messageText';
+import { Crew } from './workerRows';
 import type { MemoryLink } from '../memory/memoryLink';
 import { oneAtATime } from '../ui/oneAtATime';
 import { failureRow, type Row, Tree } from '../ui/rows';
@@ -11,13 +17,15 @@ import { inThisWindow } from './inThisWindow';
 
 const READ = { eventsOfSession: 30, decisions: 100 };
 
-/** The questions that wait, the live sessions and the latest denials. It reads events only for what can be seen. */
+/** The questions that wait, the agents, their messages and the latest denials. It reads events only for what is seen. */
 export class AgentsView {
   private readonly tree = new Tree('harnessHub.agents');
   private readonly refresh = oneAtATime(() => this.draw());
   private readonly listeners: vscode.Disposable;
   /** Text that is forgotten leaves the events too. */
   private memoryChanges = 0;
+  /** These are listed under a session without changing it. */
+  private relayEvents = 0;
 
   constructor(
     private readonly agents: Agents,
@@ -25,9 +33,11 @@ export class AgentsView {
   ) {
     this.listeners = vscode.Disposable.from(
       agents.onDidChange(this.refresh),
+      agents.onEvent((event) => 'to' in event && this.relayEvents++),
       this.tree.view.onDidChangeVisibility(this.refresh),
       memory.onDidChange(() => {
         this.memoryChanges++;
+        agents.rereadRelay();
         void this.refresh();
       }),
     );
@@ -39,33 +49,43 @@ export class AgentsView {
 
   private async draw(): Promise<void> {
     const { view } = this.tree;
-    const { waiting, isKnown, failure } = this.agents;
-    view.badge = waiting > 0 ? { value: waiting, tooltip: waitingText(waiting) } : undefined;
+    const { waiting, messages, isKnown, failure } = this.agents;
+    const unread = messages.filter(isUnread).length;
+    const tooltip = facts(waiting > 0 && waitingText(waiting), unread > 0 && plural(unread, 'unread message'));
+    view.badge = tooltip ? { value: waiting + unread, tooltip } : undefined;
     if (!view.visible || !(isKnown || failure)) return;
     this.tree.show(failure ? [failureRow(failure)] : await this.rows().catch(failureRows));
   }
 
   private async rows(): Promise<Row[]> {
     const decisions = await this.agents.events({ kind: 'decision', limit: READ.decisions });
-    const { questions, sessions } = this.agents;
+    const { questions, sessions, workers, messages } = this.agents;
     const isHere = inThisWindow();
-    const others = sessions.filter((session) => !isHere(session));
-    const rowOf = (session: LiveSession): Row => this.rowOf(session);
+    const crew = new Crew(workers, sessions);
+    const rowsIn = (here: boolean): Row[] => [
+      ...crew.principals.filter((session) => isHere(session) === here).map((session) => this.rowOf(session, crew)),
+      ...crew.unattached
+        .filter(({ folder, project }) => isHere({ cwd: folder, project }) === here)
+        .map((worker) => crew.rowOf(worker)),
+    ];
     return [
       ...questions.map(questionRow),
-      ...sessions.filter(isHere).map(rowOf),
-      ...elsewhereRows(others, others.map(rowOf)),
+      ...rowsIn(true),
+      ...elsewhereRows(sessions.filter((session) => !isHere(session)), rowsIn(false)),
+      ...messageRows(messages.filter(({ from, to }) => isUser(from) || isUser(to) || isHere(from))),
       ...deniedRows(decisions),
     ];
   }
 
-  private rowOf(session: LiveSession): Row {
-    return sessionRow(session, {
-      revision: JSON.stringify([session, this.memoryChanges]),
+  private rowOf(session: LiveSession, crew: Crew): Row {
+    const workers = crew.under(session.name);
+    const workerRows = workers.map((worker) => crew.rowOf(worker));
+    return sessionRow(session, workers.filter(({ status }) => status === 'running').length, {
+      revision: JSON.stringify([session, workerRows, this.memoryChanges, this.relayEvents]),
       read: () =>
         this.agents
           .events({ of: session, limit: READ.eventsOfSession })
-          .then((events) => rowsUnder(session, events), failureRows),
+          .then((events) => rowsUnder(session, workerRows, events), failureRows),
     });
   }
 }

@@ -4,6 +4,7 @@ import { rulingText } from '../guard/guardText';
 import { glimpse, revealed } from '../ui/literal';
 import { Row } from '../ui/rows';
 import { facts } from '../ui/words';
+import { harnessName } from './agentText';
 
 type Look = readonly [label: string, icon: string];
 
@@ -77,7 +78,7 @@ function lookOf(event: ActivityEvent): Look {
     case 'message':
       return [`${event.from.name} to ${event.to.name}: ${event.state}`, 'mail'];
     case 'handoff':
-      return [`Hand-off to ${event.to.harness}: ${event.state}`, 'arrow-right'];
+      return [`Hand-off to ${harnessName(event.to.harness)}: ${event.state}`, 'arrow-right'];
     case 'worker':
       return [`Worker ${event.to.name} ${event.state}`, 'server-process'];
   }

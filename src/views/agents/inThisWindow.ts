@@ -9,5 +9,11 @@ export function inThisWindow(): (entry: Pick<LiveSession, 'cwd' | 'project'>) =>
     .filter(({ uri }) => uri.scheme === 'file')
     .flatMap(({ uri }) => [uri.fsPath, realPath(uri.fsPath)]);
   const keys = trustedRoots().map((root) => projectOf(root).key);
-  return ({ cwd, project }) => keys.includes(project) || folders.some((folder) => isInside(folder, cwd));
+  // Thousands of events share a few folders.
+  const answers = new Map<string, boolean>();
+  return ({ cwd, project }) => {
+    if (keys.includes(project)) return true;
+    if (!answers.has(cwd)) answers.set(cwd, folders.some((folder) => isInside(folder, cwd)));
+    return answers.get(cwd) === true;
+  };
 }

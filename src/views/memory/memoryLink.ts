@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { MemoryRecord } from '../../core/records';
 import type { Method, Params, Result } from '../../hookServer/api';
@@ -7,16 +8,20 @@ import { trustedRoots } from '../ui/folders';
 import type { Item, Place } from './items';
 
 const GATHER_CHANGES_MS = 1000;
+/** Forgetting records changes the first, and forgetting a project removes the second or its whole folder. */
+const FORGETTING = ['forgotten', 'project.json'];
 
 /** The window's one way to memory. It refuses a folder that is not trusted, and tells when memory may have changed. */
 export class MemoryLink {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
+  private readonly forgot = new vscode.EventEmitter<void>();
   private readonly client: HubClient;
   private readonly surveys: vscode.Disposable;
   private watcher: vscode.FileSystemWatcher | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private hasForgotten = false;
 
   constructor(private readonly context: Context) {
     this.client = new HubClient(context.machine, context.runtimeFolder);
@@ -38,6 +43,12 @@ export class MemoryLink {
     return this.read(place, method, params).finally(() => this.changed.fire());
   }
 
+  /** Tells when records were forgotten, here or elsewhere. That is far rarer than a change. */
+  onDidForget(listener: () => unknown): vscode.Disposable {
+    this.watcher ??= this.watchStore();
+    return this.forgot.event(listener);
+  }
+
   /** Undefined once it is forgotten. */
   async recordOf(item: Item): Promise<MemoryRecord | undefined> {
     return (await this.read(item, 'get', { ids: [item.id] }))[0];
@@ -52,13 +63,17 @@ export class MemoryLink {
   dispose(): void {
     clearTimeout(this.timer);
     this.watcher?.dispose();
-    vscode.Disposable.from(this.surveys, this.changed).dispose();
+    vscode.Disposable.from(this.surveys, this.changed, this.forgot).dispose();
   }
 
   private watchStore(): vscode.FileSystemWatcher {
     const files = new vscode.RelativePattern(vscode.Uri.file(this.context.paths.store), '**');
     const watcher = vscode.workspace.createFileSystemWatcher(files);
-    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(() => this.changeSoon());
+    const onChange = ({ fsPath }: vscode.Uri): void => {
+      this.hasForgotten ||= FORGETTING.includes(basename(fsPath)) || dirname(fsPath) === this.context.paths.store;
+      this.changeSoon();
+    };
+    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(onChange);
     // The watcher takes a moment to start.
     this.changeSoon();
     return watcher;
@@ -68,6 +83,8 @@ export class MemoryLink {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       this.changed.fire();
+      if (this.hasForgotten) this.forgot.fire();
+      this.hasForgotten = false;
     }, GATHER_CHANGES_MS);
   }
 }

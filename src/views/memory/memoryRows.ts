@@ -58,7 +58,7 @@ export function sessionRow(root: string, session: SessionHeading, memory: Memory
     tooltip: [goal, '', facts(description, plural(records, 'record'))],
     icon: new vscode.ThemeIcon('comment-discussion'),
     subjects: [root, uriOf({ folder: root, kind: 'session', id }).toString()],
-    actions: ['resumeSession', 'showInjected', 'forget'],
+    actions: ['resumeSession', 'continueIn', 'showInjected', 'forget'],
     runs: 'openMemory',
   });
 }

@@ -5,7 +5,7 @@ import type { MemoryRecord } from '../../core/records';
 import type { Commands } from '../ui/commands';
 import { chooseRoot, chooseRootOf } from '../ui/folders';
 import { inform } from '../ui/messages';
-import { withTilde } from '../ui/words';
+import { linesOf, withTilde } from '../ui/words';
 import { EDIT_SCHEME, itemAmong, openItem } from './items';
 import type { MemoryLink } from './memoryLink';
 
@@ -60,10 +60,4 @@ export function noteCommands(memory: MemoryLink): Commands {
 
 export function mentionOmissions(written: string, stored: MemoryRecord): void {
   if (stored.text !== written.trim()) inform('The note was stored without what is private or looks like a secret.');
-}
-
-/** A selection of whole lines ends at the start of the next one. */
-function linesOf({ start, end }: vscode.Range): string {
-  const [first, last] = [start.line + 1, end.character === 0 ? end.line : end.line + 1];
-  return last > first ? `${first}-${last}` : `${first}`;
 }

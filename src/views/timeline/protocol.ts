@@ -30,8 +30,6 @@ export type FromPage =
   | { readonly kind: 'load'; readonly allProjects: boolean }
   | { readonly kind: 'openRecord' | 'openFile'; readonly id: string };
 
-export const MOST_MARKS = 20_000;
-
 /** Undefined for anything that the page would not send. */
 export function readFromPage(message: unknown): FromPage | undefined {
   const { kind, id, allProjects } = Object(message) as Record<string, unknown>;

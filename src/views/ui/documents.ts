@@ -20,9 +20,13 @@ export class ReadOnlyDocuments {
     return uri;
   }
 
-  /** Opens text of an agent's. In package.json, the folder selects plain text with wrapped lines and no links. */
+  /** For text of an agent's. In package.json, the folder selects plain text with wrapped lines and no links. */
+  addPlain(title: string, text: string): vscode.Uri {
+    return this.add(`/Harness Hub/${title}`, text);
+  }
+
   async showPlain(title: string, text: string): Promise<void> {
-    await vscode.commands.executeCommand('vscode.open', this.add(`/Harness Hub/${title}`, text));
+    await vscode.commands.executeCommand('vscode.open', this.addPlain(title, text));
   }
 
   dispose(): void {

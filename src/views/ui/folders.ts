@@ -17,9 +17,19 @@ export async function chooseRoot(subjects: readonly string[]): Promise<string | 
     const items = roots.map((root) => ({ label: literal(vscode.workspace.asRelativePath(root)), root }));
     return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a folder' }))?.root;
   }
-  if (!vscode.workspace.isTrusted) inform('Harness Hub does not read or change a folder until you trust it.');
-  else if (roots.length === 0) inform('Open a project folder first.');
+  if (roots.length === 0) explainNoRoot();
   return roots[0];
+}
+
+export function explainNoRoot(): void {
+  const { isTrusted } = vscode.workspace;
+  inform(isTrusted ? 'Open a project folder first.' : 'Harness Hub does not read or change a folder until you trust it.');
+}
+
+/** A harness runs what a folder's own config says, so none is started in Restricted Mode. Says so. */
+export function mayLaunch(): boolean {
+  if (!vscode.workspace.isTrusted) inform('Harness Hub starts no harness in Restricted Mode.');
+  return vscode.workspace.isTrusted;
 }
 
 /** The same for a command on a document, which is about the folder that holds it. */

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
+import type { Range } from 'vscode';
 
 const MOST_NAMED = 6;
 
@@ -22,4 +23,10 @@ export function facts(...parts: (string | false | undefined)[]): string {
 /** A project as people know it: by its folder, and not by git's. */
 export function folderOfKey(key: string): string {
   return key.replace(/[\\/]\.git$/, '');
+}
+
+/** A selection of whole lines ends at the start of the next one. */
+export function linesOf({ start, end }: Range): string {
+  const [first, last] = [start.line + 1, end.character === 0 ? end.line : end.line + 1];
+  return last > first ? `${first}-${last}` : `${first}`;
 }

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connectors } from '../../connectors/connectors';
+import { waysToOpen } from '../../connectors/opening';
 import { resumeLaunch } from '../../connectors/resume';
 import { versionsOf } from '../../connectors/versions';
 import { thisMachine } from '../../core/machine';
@@ -10,11 +11,13 @@ import { auditText } from '../guard/guardText';
 import { checkCommand } from './checkCommand';
 import { type Failure, failureOf } from './failure';
 import { MemorySwitches } from './memorySwitches';
+import { Openings } from './openings';
 import { survey } from './survey';
 
 const machine = thisMachine();
 const connectors = new Connectors(machine);
 const switches = new MemorySwitches(machine);
+const openings = new Openings(machine);
 
 const operations = {
   installRuntime: () => installRuntime(machine, { folder: workerData, host: 'editor' }),
@@ -29,6 +32,9 @@ const operations = {
   shareSkill: connectors.shareSkill.bind(connectors),
   versions: (ids: string[]) => versionsOf(machine, ids),
   resumeLaunch: resumeLaunch.bind(undefined, machine),
+  waysToOpen: waysToOpen.bind(undefined, machine),
+  prepareOpening: openings.prepare.bind(openings),
+  releaseOpening: openings.release.bind(openings),
   pauseCapture: switches.pause.bind(switches),
   resumeCapture: switches.resume.bind(switches),
   limitHarnesses: switches.limit.bind(switches),

@@ -1,6 +1,6 @@
 import { Chart, nearest, ROW_HEIGHT, type Spot, type Step } from '../layout/chart';
 import { anchorOf, Projection, panned, type Span, showing, spanAt, zoomed } from '../layout/span';
-import { type Lane, type Mark, MOST_MARKS, type ToPage } from '../protocol';
+import type { Lane, Mark, ToPage } from '../protocol';
 import { element, host, type Kept } from './host';
 import { Painter } from './painter';
 import { showContents, showNotice, showSelected } from './texts';
@@ -39,7 +39,6 @@ export class Timeline {
     if (message.kind === 'all') for (const known of [this.lanes, this.marks]) known.clear();
     for (const lane of message.lanes) this.lanes.set(lane.key, lane);
     for (const mark of message.marks) this.marks.set(mark.id, mark);
-    for (const id of this.marks.keys()) if (this.marks.size > MOST_MARKS) this.marks.delete(id);
     this.chart = new Chart(this.lanes, this.marks.values());
     const { selected, scrollTop } = this.kept;
     this.selected = selected && this.chart.find(selected.lane, selected.id);

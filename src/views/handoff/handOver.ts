@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import type { Way } from '../../connectors/opening';
+import { messageOf } from '../../core/errors';
+import type { HandoffBrief } from '../../relay/handoff/handoff';
+import type { Agents } from '../agents/agents';
+import { harnessName } from '../agents/agentText';
+import type { Context } from '../context';
+import { literal } from '../ui/literal';
+import { showFailure } from '../ui/messages';
+
+/** Opens a harness with a prompt, and tells the hub that it did, or why it could not. */
+export async function handOver({ wiring }: Context, agents: Agents, brief: HandoffBrief, way: Way): Promise<void> {
+  const { handoff } = brief;
+  const name = harnessName(handoff.to);
+  const record = (outcome: { prompt: string } | { failure: string }): Promise<null> =>
+    agents.call({ cwd: handoff.folder }, 'recordHandoff', { handoff, ...outcome });
+  const end = async (failure: string | undefined): Promise<void> => {
+    await wiring.call('releaseOpening', handoff.id);
+    if (failure) await record({ failure });
+  };
+  try {
+    const opening = await wiring.call('prepareOpening', handoff, brief.prompt, way);
+    if (opening.kind === 'impossible') throw new Error(opening.reason);
+    await record({ prompt: opening.prompt });
+    if (opening.kind === 'link') return await openLink(opening.url, name);
+    const { command, args, env, warnings } = opening;
+    // The program is the terminal's own process, so no shell reads its arguments. A reload must not start it again.
+    const cwd = vscode.Uri.file(handoff.folder);
+    const terminal = vscode.window.createTerminal({ name, shellPath: command, shellArgs: [...args], cwd, env, isTransient: true });
+    terminal.show();
+    if (warnings.length > 0) void vscode.window.showWarningMessage(literal(warnings.join(' ')));
+    exitCodeOf(terminal)
+      .then((code) => end(code ? `${name} exited with ${code}.` : undefined))
+      .catch((error) => showFailure(error, `The end of ${name} was not recorded`));
+  } catch (error) {
+    await end(messageOf(error));
+    throw error;
+  }
+}
+
+async function openLink(url: string, name: string): Promise<void> {
+  // The editor takes a string as it is. A Uri would decode the prompt, which would then end at its first `&` or `#`.
+  const isOpened = await vscode.env.openExternal(url as unknown as vscode.Uri);
+  if (!isOpened) throw new Error(`The link to ${name} was not opened.`);
+}
+
+function exitCodeOf(terminal: vscode.Terminal): Promise<number | undefined> {
+  return new Promise((done) => {
+    const listener = vscode.window.onDidCloseTerminal((closed) => {
+      if (closed !== terminal) return;
+      listener.dispose();
+      const { code, reason } = closed.exitStatus ?? {};
+      done(reason === vscode.TerminalExitReason.Process ? code : undefined);
+    });
+  });
+}

@@ -1,0 +1,105 @@
+import * as vscode from 'vscode';
+import type { ActivityEvent } from '../../core/activity';
+import { messageOf } from '../../core/errors';
+import type { Agents } from '../agents/agents';
+import { inThisWindow } from '../agents/inThisWindow';
+import type { MemoryLink } from '../memory/memoryLink';
+import { showFailure } from '../ui/messages';
+import { oneAtATime } from '../ui/oneAtATime';
+import { pageHtml } from './pageHtml';
+import { Plot, type Plotted } from './plot';
+import { readFromPage, type ToPage } from './protocol';
+
+/** As many as the hub keeps. With `slack` more, they are read anew. */
+const EVENTS = { read: 10_000, slack: 2000 };
+
+export interface TimelineSources {
+  readonly agents: Agents;
+  readonly memory: MemoryLink;
+  /** Holds the page's script and style sheet, and nothing else. */
+  readonly folder: vscode.Uri;
+  open(plotted: Plotted, what: 'openRecord' | 'openFile'): Promise<void>;
+}
+
+/** Feeds the timeline's page while it can be seen. The editor drops a hidden page, which asks again when it is back. */
+export class TimelinePanel {
+  private readonly update = oneAtATime(() => this.send().catch((error) => this.fail(error)));
+  private events = new Map<string, ActivityEvent>();
+  /** What the page shows. */
+  private plot: Plot | undefined;
+  /** Undefined while there is no page. */
+  private scope: { allProjects: boolean } | undefined;
+  private isStale = true;
+
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    private readonly sources: TimelineSources,
+  ) {
+    const { agents, memory, folder } = sources;
+    const { webview } = panel;
+    const address = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
+    const listeners = vscode.Disposable.from(
+      webview.onDidReceiveMessage((message) => this.obey(message).catch((error) => showFailure(error, 'Timeline'))),
+      panel.onDidChangeViewState(() => panel.visible || this.rest()),
+      agents.onEvent((event) => this.scope && this.events.set(event.id, event)),
+      // This comes a few times a second at most, however many events there are.
+      agents.onDidChange(this.update),
+      memory.onDidForget(() => this.reload()),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.reload()),
+    );
+    panel.onDidDispose(() => {
+      listeners.dispose();
+      this.rest();
+    });
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+    webview.html = pageHtml({ origin: webview.cspSource, script: address('timeline.js'), style: address('timeline.css') });
+  }
+
+  private async obey(message: unknown): Promise<void> {
+    const request = readFromPage(message);
+    if (request?.kind === 'load') {
+      this.scope = { allProjects: request.allProjects };
+      return this.reload();
+    }
+    const plotted = request && this.plot?.marks.get(request.id);
+    if (plotted) await this.sources.open(plotted, request.kind);
+  }
+
+  private reload(): Promise<void> {
+    this.isStale = true;
+    return this.update();
+  }
+
+  private rest(): void {
+    this.scope = this.plot = undefined;
+    this.events.clear();
+  }
+
+  private async send(): Promise<void> {
+    const { agents } = this.sources;
+    if (agents.failure) throw new Error(agents.failure.message);
+    if (!this.scope || !agents.isKnown) return;
+    const isWhole = this.isStale || this.events.size > EVENTS.read + EVENTS.slack;
+    if (isWhole) {
+      this.isStale = false;
+      this.events.clear();
+      const past = await agents.events({ limit: EVENTS.read });
+      this.events = new Map([...past, ...this.events.values()].map((event) => [event.id, event]));
+    }
+    if (!this.scope) return;
+    const events = [...this.events.values()];
+    const plot = new Plot(this.scope.allProjects ? events : events.filter(inThisWindow()), agents.sessions);
+    const marks = plot.marksSince(isWhole ? undefined : this.plot);
+    this.plot = plot;
+    this.post({ kind: isWhole ? 'all' : 'more', lanes: [...plot.lanes.values()], marks });
+  }
+
+  private fail(error: unknown): void {
+    this.isStale = true;
+    this.post({ kind: 'failure', message: messageOf(error) });
+  }
+
+  private post(message: ToPage): void {
+    if (this.scope) void this.panel.webview.postMessage(message);
+  }
+}
