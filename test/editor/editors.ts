@@ -29,12 +29,15 @@ const SETTINGS = {
 };
 
 /** A real editor with the packaged extension, living in the sandbox: `open(folder)` gives a window's page. */
-export function startEditor(sandbox, settings = {}) {
+export async function startEditor(sandbox, settings = {}) {
   const editor = inject('editor');
   const data = sandbox.folder('editor');
-  sandbox.write(join(data, 'User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
+  const configure = (changes) =>
+    sandbox.write(join(data, 'User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings, ...changes }));
+  configure({});
   const profile = ['--user-data-dir', data, '--extensions-dir', sandbox.folder('extensions')];
-  return (editor.kind === 'desktop' ? startDesktop : startCodeServer)(sandbox, editor, profile);
+  const start = editor.kind === 'desktop' ? startDesktop : startCodeServer;
+  return { ...(await start(sandbox, editor, profile)), configure };
 }
 
 async function startCodeServer(sandbox, { node, entry, browser }, profile) {

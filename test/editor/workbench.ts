@@ -114,8 +114,9 @@ export class Workbench {
 
   async openFile(name) {
     await this.choose(name, name);
-    await this.page.locator('.tab.active').filter({ hasText: name }).waitFor();
-    await this.page.locator('.editor-instance .view-lines').click();
+    const group = this.page.locator('.editor-group-container.active');
+    await group.locator('.tab.active').filter({ hasText: name }).waitFor();
+    await group.locator('.editor-instance .view-lines').click();
   }
 
   async trustFolder() {
@@ -146,6 +147,15 @@ export class Workbench {
     await this.page.mouse.down();
     await this.page.mouse.move(x + width, y + height / 2);
     await this.page.mouse.up();
+  }
+
+  /** The addresses that the editor hands to other programs from now on. Only a browser's editor tells them. */
+  async recordLinks() {
+    const links = [];
+    const browser = await this.page.context().newCDPSession(this.page);
+    browser.on('Page.frameRequestedNavigation', ({ url }) => links.push(url));
+    await browser.send('Page.enable');
+    return links;
   }
 
   async tidy() {

@@ -42,14 +42,14 @@ export class TimeScale {
   positionOf(time: number): number {
     const [stretch, next] = this.around(({ from }) => from > time);
     if (!stretch) return 0;
-    if (!next || time <= stretch.to) return stretch.position + time - stretch.from;
+    if (!next || time <= stretch.to) return stretch.position + (time - stretch.from);
     return next.position - (this.foldLength * (next.from - time)) / (next.from - stretch.to);
   }
 
   timeAt(position: number): number {
     const [stretch, next] = this.around((each) => each.position > position);
     if (!stretch) return 0;
-    const time = stretch.from + position - stretch.position;
+    const time = stretch.from + (position - stretch.position);
     if (!next || time <= stretch.to) return time;
     return next.from - ((next.from - stretch.to) * (next.position - position)) / this.foldLength;
   }

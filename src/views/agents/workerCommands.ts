@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import { spawnWorker } from '../../hookServer/spawnWorker';
+import type { Context } from '../context';
+import type { Commands } from '../ui/commands';
+import { chooseRoot, mayLaunch } from '../ui/folders';
+import { confirm, inform, withProgress } from '../ui/messages';
+import { pickOne } from '../ui/picks';
+import type { Agents } from './agents';
+import { harnessName } from './agentText';
+import { askForText } from './messageCommands';
+
+const PLACES = [
+  { label: 'In This Folder', description: 'it changes your files', worktree: false },
+  { label: 'In Its Own Git Worktree', description: 'on a new branch', worktree: true },
+];
+
+export function workerCommands(context: Context, agents: Agents): Commands {
+  return {
+    startWorker: async () => {
+      const folder = mayLaunch() && (await chooseRoot([]));
+      if (folder) await startWorker(context, folder);
+    },
+    cancelWorker: async ([name]) => {
+      const running = agents.workers.filter((each) => each.status === 'running' && (!name || each.name === name));
+      if (running.length === 0) return inform(name ? `${name} has ended.` : 'No worker is running.');
+      const worker = await pickOne('Choose a worker', running, (each) => [each.name, each.task]);
+      const effect = 'It ends with all that it started. The files that it changed stay as they are.';
+      if (!worker || !(await confirm(`Cancel ${worker.name}?`, [effect], 'Cancel Worker'))) return;
+      await agents.call({ cwd: worker.folder, project: worker.project }, 'cancelWorker', { name: worker.id });
+    },
+  };
+}
+
+async function startWorker({ machine, runtimeFolder, wiring }: Context, folder: string): Promise<void> {
+  const items = (await wiring.call('workerHarnesses', folder)).map((id) => ({ label: harnessName(id), id }));
+  if (items.length === 0) throw new Error("No harness that can be a worker is on the editor's PATH.");
+  const harness = await vscode.window.showQuickPick(items, { placeHolder: 'Choose a harness for the worker' });
+  const place = harness && (await vscode.window.showQuickPick(PLACES, { placeHolder: 'Where should it work?' }));
+  const task = place && (await askForText(`Task for ${harness.label}`, 'Its result comes to you as a message.'));
+  if (!task) return;
+  const order = { caller: { kind: 'user', folder } as const, harness: harness.id, task, worktree: place.worktree };
+  const spawned = await withProgress('Starting a worker', () => spawnWorker(machine, runtimeFolder, order));
+  spawned.leave();
+}
