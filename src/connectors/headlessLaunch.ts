@@ -5,6 +5,7 @@ import type { Harness, Headless } from './harness';
 import { promptArgument } from './opening';
 import { findHarness, HARNESSES } from './registry';
 import { PLAIN_ID } from './resume';
+import { findProgram, searchPath } from './versions';
 
 export interface HeadlessLaunch extends AttachedLaunch {
   /** What to write to its stdin. */
@@ -23,6 +24,14 @@ export function workerHarness(id: string): WorkerHarness {
     : `There is no harness "${id}".`;
   const others = HARNESSES.filter(canWork).map((each) => each.id);
   throw new Error(`${problem} These can be workers: ${others.join(', ')}.`);
+}
+
+/** The ids of those that can be workers and whose programs are on PATH. */
+export function workerHarnesses(machine: Machine, folder: string): string[] {
+  const path = searchPath(machine, folder);
+  return HARNESSES.filter((each) => canWork(each) && findProgram(machine, path, each.program ?? '')).map(
+    ({ id }) => id,
+  );
 }
 
 export function canResume({ headless }: WorkerHarness, session: string | undefined): boolean {

@@ -69,6 +69,8 @@ const bash = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_us
 const attempt = (command, session = codex) => session.print('PreToolUse', bash(command));
 const expectRow = (text, where = window) =>
   expect.poll(() => where.rows()).toContainEqual(expect.stringContaining(text));
+const expectSession = (harness, state) =>
+  expect.poll(() => window.rows()).toContainEqual(expect.stringMatching(`^\\S+ ${state}.* · ${harness}$`));
 const expectText = (text) => expect.poll(async () => (await window.editorText()).replace(/\s+/g, ' ')).toContain(text);
 const badge = () =>
   window.page.locator('.activitybar [aria-label^="Harness Hub"] .badge-content:visible').allInnerTexts();
@@ -83,7 +85,7 @@ test('sessions show their status, tool and subagents, also in Restricted Mode, a
   await window.page.getByText('No agent is running').waitFor();
   await window.screenshot('50-agents-empty');
   await claude.start();
-  await expectRow('Claude Code idle · shop');
+  await expectSession('Claude Code', 'idle · shop');
   await window.row('Claude Code').click();
   await claude.prompt('Fix the $(bug) in refunds');
   await claude.fire('SubagentStart', { agent_id: 'a7', agent_type: 'Explore' });
@@ -93,24 +95,24 @@ test('sessions show their status, tool and subagents, also in Restricted Mode, a
   await expect
     .poll(async () => (await window.rows()).map((row) => row.replaceAll('\u200b', '')))
     .toEqual([
-      'Codex working · shop',
-      'Claude Code working · Bash · 1 subagent · shop',
-      'Subagent a7 working',
+      expect.stringMatching(/^codex-\S+ working · shop · Codex$/),
+      expect.stringMatching(/^claude-\S+ working · Bash · 1 subagent · shop · Claude Code$/),
+      expect.stringMatching(/^claude-\S+\/\S+ subagent, working$/),
       'Bash npm test',
       'Subagent started',
       'Prompt Fix the $(bug) in refunds',
       'Started',
       'Other Projects 1',
-      'Codex idle · tickets',
+      expect.stringMatching(/^codex-\S+ idle · tickets · Codex$/),
     ]);
 
   await claude.fire('Notification', { notification_type: 'permission_prompt', message: 'May I?' });
-  await expectRow('Claude Code waiting for you');
+  await expectSession('Claude Code', 'waiting for you');
   await expect.poll(badge).toEqual(['1']);
   await window.statusItem.getByText('1 waiting').waitFor();
   await window.screenshot('51-agents');
   await claude.fire('SessionEnd');
-  await expectRow('Claude Code done');
+  await expectSession('Claude Code', 'done');
   await expect.poll(badge).toEqual([]);
   await window.row('Claude Code').click();
 });
@@ -131,7 +133,7 @@ test('an approval is answered both ways from its notification', async () => {
   const allowed = attempt('touch marker-1');
   const toast = window.toasts('touch marker-1');
   expect(await toast.innerText()).toContain(`Codex asks to make this call in shop: “touch marker-1”. ${REASON}`);
-  await expectRow('Codex waiting for you');
+  await expectSession('Codex', 'waiting for you');
   await window.row('Claude Code').click();
   await expectRow('Ended');
   await window.row('touch marker-1').hover();
@@ -174,7 +176,7 @@ test('a question outlasts the hub that took it, with the same notification', asy
   await expectRow('touch marker-moved');
   await window.press(window.toasts('touch marker-moved'), 'Allow Once');
   expect(await call).toBe('');
-  await expectRow('Codex working');
+  await expectSession('Codex', 'working');
 });
 
 test("a harness's own permission request has no Always", async () => {

@@ -163,7 +163,8 @@ test('a click opens a file, and 10,000 events zoom and pan', async () => {
   await timeline.part('#allProjects').check();
   await expect.poll(() => timeline.lanes()).toHaveLength(16);
   const { frames, draws } = await timeline.measureFrames();
-  const figures = (times) => [0.5, 0.95, 1].map((share) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1].toFixed(1));
+  const figures = (times) =>
+    [0.5, 0.95, 1].map((share) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1].toFixed(1));
   const count = await timeline.part('#count').innerText();
   console.log(`${count}; median, p95 and worst ms: frame ${figures(frames)}, drawing ${figures(draws)}`);
   expect(draws.length).toBeGreaterThanOrEqual(239);

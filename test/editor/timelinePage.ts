@@ -22,7 +22,11 @@ export class TimelinePage {
   /** Selects by keyboard the first event of a lane whose details hold the text. */
   async reach(lane, text) {
     const lanes = await this.lanes();
-    await this.press(...lanes.map(() => 'ArrowUp'), ...lanes.slice(0, lanes.indexOf(lane)).map(() => 'ArrowDown'), 'Home');
+    await this.press(
+      ...lanes.map(() => 'ArrowUp'),
+      ...lanes.slice(0, lanes.indexOf(lane)).map(() => 'ArrowDown'),
+      'Home',
+    );
     for (let step = 0; step < 30; step++) {
       if ((await this.details()).includes(text)) return;
       await this.press('ArrowRight');

@@ -86,7 +86,9 @@ const eventsOf = (...events) =>
     ...event,
   }));
 const summary = (plot) =>
-  plot.marksSince().map(({ kind, label, lane, to }) => [kind, label, plot.lanes.get(lane).name, plot.lanes.get(to)?.name]);
+  plot
+    .marksSince()
+    .map(({ kind, label, lane, to }) => [kind, label, plot.lanes.get(lane).name, plot.lanes.get(to)?.name]);
 
 test('a call, message, hand-off or worker is one mark, whose arrow finds its session once that is known', () => {
   const otter = { name: 'codex-otter', harness: 'codex', session: 'x' };

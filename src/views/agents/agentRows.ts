@@ -55,7 +55,11 @@ export function sessionRow(live: LiveSession, workers: number, lazy: RowOptions[
 }
 
 export function rowsUnder(live: LiveSession, workers: readonly Row[], events: readonly ActivityEvent[]): Row[] {
-  return [...live.subagents.map((subagent) => subagentRow(sessionKey(live), subagent)), ...workers, ...eventRows(events)];
+  return [
+    ...live.subagents.map((subagent) => subagentRow(sessionKey(live), subagent)),
+    ...workers,
+    ...eventRows(events),
+  ];
 }
 
 /** The group of sessions in projects that this window does not have open, if there are any. */

@@ -6,8 +6,8 @@ import type { Answer, Question } from '../../core/findings';
 import { type Log, openLog } from '../../core/log';
 import type { Message, WorkedFile } from '../../core/messages';
 import type { Method, Params, Result } from '../../hookServer/api';
-import type { Worker } from '../../relay/workers/worker';
 import { HubClient } from '../../hookServer/client';
+import type { Worker } from '../../relay/workers/worker';
 import type { Context } from '../context';
 import { oneAtATime } from '../ui/oneAtATime';
 import { type Failure, failureOf } from '../wiring/failure';
@@ -76,7 +76,11 @@ export class Agents {
   }
 
   /** Calls the hub as the user, in the project of a session or folder. */
-  call<M extends Method>({ cwd, project }: { cwd: string; project?: string }, method: M, params: Own<M>): Promise<Result<M>> {
+  call<M extends Method>(
+    { cwd, project }: { cwd: string; project?: string },
+    method: M,
+    params: Own<M>,
+  ): Promise<Result<M>> {
     const caller = { kind: 'user', folder: cwd, projectKey: project };
     return this.client.call(method, { ...params, caller } as unknown as Params<M>, this.ending.signal);
   }

@@ -2,18 +2,18 @@ import * as vscode from 'vscode';
 import type { LiveSession } from '../../core/activity';
 import { isUser } from '../../core/messages';
 import { plural } from '../../core/text';
-import { facts } from '../ui/words';
-import { messageRows } from './messageRows';
-import { isUnread } from './messageText';
-import { Crew } from './workerRows';
 import type { MemoryLink } from '../memory/memoryLink';
 import { oneAtATime } from '../ui/oneAtATime';
 import { failureRow, type Row, Tree } from '../ui/rows';
+import { facts } from '../ui/words';
 import { failureOf } from '../wiring/failure';
 import { deniedRows, elsewhereRows, questionRow, rowsUnder, sessionRow } from './agentRows';
 import type { Agents } from './agents';
 import { waitingText } from './agentText';
 import { inThisWindow } from './inThisWindow';
+import { messageRows } from './messageRows';
+import { isUnread } from './messageText';
+import { Crew } from './workerRows';
 
 const READ = { eventsOfSession: 30, decisions: 100 };
 
@@ -71,7 +71,10 @@ export class AgentsView {
     return [
       ...questions.map(questionRow),
       ...rowsIn(true),
-      ...elsewhereRows(sessions.filter((session) => !isHere(session)), rowsIn(false)),
+      ...elsewhereRows(
+        sessions.filter((session) => !isHere(session)),
+        rowsIn(false),
+      ),
       ...messageRows(messages.filter(({ from, to }) => isUser(from) || isUser(to) || isHere(from))),
       ...deniedRows(decisions),
     ];

@@ -13,7 +13,11 @@ export function inThisWindow(): (entry: Pick<LiveSession, 'cwd' | 'project'>) =>
   const answers = new Map<string, boolean>();
   return ({ cwd, project }) => {
     if (keys.includes(project)) return true;
-    if (!answers.has(cwd)) answers.set(cwd, folders.some((folder) => isInside(folder, cwd)));
+    if (!answers.has(cwd))
+      answers.set(
+        cwd,
+        folders.some((folder) => isInside(folder, cwd)),
+      );
     return answers.get(cwd) === true;
   };
 }

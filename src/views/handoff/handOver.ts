@@ -26,7 +26,14 @@ export async function handOver({ wiring }: Context, agents: Agents, brief: Hando
     const { command, args, env, warnings } = opening;
     // The program is the terminal's own process, so no shell reads its arguments. A reload must not start it again.
     const cwd = vscode.Uri.file(handoff.folder);
-    const terminal = vscode.window.createTerminal({ name, shellPath: command, shellArgs: [...args], cwd, env, isTransient: true });
+    const terminal = vscode.window.createTerminal({
+      name,
+      shellPath: command,
+      shellArgs: [...args],
+      cwd,
+      env,
+      isTransient: true,
+    });
     terminal.show();
     if (warnings.length > 0) void vscode.window.showWarningMessage(literal(warnings.join(' ')));
     exitCodeOf(terminal)

@@ -47,13 +47,19 @@ export function handoffCommands(context: Context, agents: Agents, memory: Memory
     openWithAi: (subjects) => openWith(uriAmong(subjects, 'file')),
     openSelectionWithAi: () => {
       const editor = vscode.window.activeTextEditor;
-      return editor && !editor.selection.isEmpty ? openWith(editor.document.uri, editor) : inform('Select some text first.');
+      return editor && !editor.selection.isEmpty
+        ? openWith(editor.document.uri, editor)
+        : inform('Select some text first.');
     },
   };
 }
 
 /** A session of the Memory view or the open document, else a live one: a row's, or the user's pick. */
-async function chooseSource(agents: Agents, memory: MemoryLink, subjects: readonly string[]): Promise<Source | undefined> {
+async function chooseSource(
+  agents: Agents,
+  memory: MemoryLink,
+  subjects: readonly string[],
+): Promise<Source | undefined> {
   const named = agents.sessions.filter(({ name }) => subjects.includes(name));
   const isStored = subjects.length === 0 || subjects.some((subject) => subject.startsWith(READ_SCHEME));
   const uri = isStored ? uriAmong(subjects, READ_SCHEME) : undefined;

@@ -28,7 +28,9 @@ export class Plot {
   private readonly calls = new Map<string, string>();
 
   constructor(events: readonly ActivityEvent[], live: readonly LiveSession[]) {
-    const named = events.flatMap((event) => (event.kind === 'message' ? [event.from, event.to] : event.kind === 'worker' ? [event.to] : []));
+    const named = events.flatMap((event) =>
+      event.kind === 'message' ? [event.from, event.to] : event.kind === 'worker' ? [event.to] : [],
+    );
     for (const party of [...named, ...live]) {
       if (!party.session) continue;
       this.names.set(sessionKey(party), sessionName(party.name));

@@ -20,7 +20,8 @@ export function createTimeline(context: Context, agents: Agents, memory: MemoryL
     folder: vscode.Uri.file(context.webviewFolder),
     open: async (plotted, what) => {
       const file = fileOf(plotted.event);
-      const uri = what === 'openFile' ? file && vscode.Uri.file(file) : await recordOf(context, agents, memory, plotted);
+      const uri =
+        what === 'openFile' ? file && vscode.Uri.file(file) : await recordOf(context, agents, memory, plotted);
       if (uri) await vscode.commands.executeCommand('vscode.open', uri, vscode.ViewColumn.Beside);
     },
   };
@@ -36,13 +37,20 @@ export function createTimeline(context: Context, agents: Agents, memory: MemoryL
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: async (panel) => adopt(panel) }),
     registerCommands({
       openTimeline: () =>
-        current ? current.panel.reveal() : adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Timeline', vscode.ViewColumn.Active)),
+        current
+          ? current.panel.reveal()
+          : adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Timeline', vscode.ViewColumn.Active)),
     }),
   );
 }
 
 /** What memory holds of a mark, else what the hub still knows of it. */
-async function recordOf({ documents }: Context, agents: Agents, memory: MemoryLink, plotted: Plotted): Promise<vscode.Uri> {
+async function recordOf(
+  { documents }: Context,
+  agents: Agents,
+  memory: MemoryLink,
+  plotted: Plotted,
+): Promise<vscode.Uri> {
   const item = await itemOf(memory, plotted);
   if (item) return uriOf(item);
   const { mark, event } = plotted;

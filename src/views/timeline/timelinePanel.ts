@@ -52,7 +52,11 @@ export class TimelinePanel {
       this.rest();
     });
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
-    webview.html = pageHtml({ origin: webview.cspSource, script: address('timeline.js'), style: address('timeline.css') });
+    webview.html = pageHtml({
+      origin: webview.cspSource,
+      script: address('timeline.js'),
+      style: address('timeline.css'),
+    });
   }
 
   private async obey(message: unknown): Promise<void> {

@@ -23,7 +23,9 @@ export async function chooseRoot(subjects: readonly string[]): Promise<string | 
 
 export function explainNoRoot(): void {
   const { isTrusted } = vscode.workspace;
-  inform(isTrusted ? 'Open a project folder first.' : 'Harness Hub does not read or change a folder until you trust it.');
+  inform(
+    isTrusted ? 'Open a project folder first.' : 'Harness Hub does not read or change a folder until you trust it.',
+  );
 }
 
 /** A harness runs what a folder's own config says, so none is started in Restricted Mode. Says so. */

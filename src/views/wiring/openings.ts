@@ -4,8 +4,7 @@ import type { Handoff } from '../../relay/handoff/handoff';
 
 /** An opening that can cross to another thread. Its `env` is only what it adds to a terminal's. */
 export type PreparedOpening =
-  | Exclude<Opening, { kind: 'terminal' }>
-  | Omit<Extract<Opening, { kind: 'terminal' }>, 'dispose'>;
+  Exclude<Opening, { kind: 'terminal' }> | Omit<Extract<Opening, { kind: 'terminal' }>, 'dispose'>;
 
 /** Prepares the launch of a hand-off, and keeps its files until it is released. */
 export class Openings {

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connectors } from '../../connectors/connectors';
+import { workerHarnesses } from '../../connectors/headlessLaunch';
 import { waysToOpen } from '../../connectors/opening';
 import { resumeLaunch } from '../../connectors/resume';
 import { versionsOf } from '../../connectors/versions';
@@ -32,6 +33,7 @@ const operations = {
   shareSkill: connectors.shareSkill.bind(connectors),
   versions: (ids: string[]) => versionsOf(machine, ids),
   resumeLaunch: resumeLaunch.bind(undefined, machine),
+  workerHarnesses: workerHarnesses.bind(undefined, machine),
   waysToOpen: waysToOpen.bind(undefined, machine),
   prepareOpening: openings.prepare.bind(openings),
   releaseOpening: openings.release.bind(openings),

@@ -33,7 +33,9 @@ export function ticksOf(scale: TimeScale, projection: Projection): Tick[] {
     const round = Math.ceil((Math.max(from, first) - zone) / step) * step + zone;
     for (let time = round; time <= Math.min(to, last); time += step) offer(time);
   }
-  return ticks.length > 0 || scale.stretches.length === 0 ? ticks : [{ x: projection.xOf(projection.span.start), time: first }];
+  return ticks.length > 0 || scale.stretches.length === 0
+    ? ticks
+    : [{ x: projection.xOf(projection.span.start), time: first }];
 }
 
 export function foldsOf({ stretches, foldLength }: TimeScale, projection: Projection): Fold[] {

@@ -38,7 +38,11 @@ export class Chart {
     const sorted = [...marks].sort((a, b) => a.time - b.time);
     const rows = new Map<string, { lane: Lane; spots: Spot[]; index: number }>();
     const rowOf = (key: string): { spots: Spot[]; index: number } => {
-      const row = rows.get(key) ?? { lane: lanes.get(key) ?? { key, name: key, detail: '' }, spots: [], index: rows.size };
+      const row = rows.get(key) ?? {
+        lane: lanes.get(key) ?? { key, name: key, detail: '' },
+        spots: [],
+        index: rows.size,
+      };
       rows.set(key, row);
       return row;
     };

@@ -57,7 +57,8 @@ function onWheel(event: WheelEvent): void {
   const sideways = event.shiftKey ? event.deltaX + event.deltaY : event.deltaX;
   if (event.ctrlKey || event.metaKey)
     timeline.zoom(ZOOM.perWheelPixel ** -event.deltaY, timeline.projection.positionAt(xOf(event)));
-  else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) timeline.pan(sideways / canvas.clientWidth);
+  else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY))
+    timeline.pan(sideways / canvas.clientWidth);
   else return;
   event.preventDefault();
 }
