@@ -94,6 +94,7 @@ test('the timeline starts empty, and nothing is launched in Restricted Mode', as
   await window.trustFolder();
   await window.run('Harness Hub: Open Timeline');
   await timeline.part('#notice').getByText('Nothing has happened').waitFor();
+  expect([await timeline.lanes(), launched()]).toEqual([[], []]);
   await window.screenshot('60-timeline-empty');
 });
 

@@ -32,7 +32,7 @@ test('a week of silence leaves most of the width to the minutes around it, and s
   const scale = new TimeScale([START, START + 60_000, START + 7 * DAY, START + 7 * DAY + 60_000]);
   const [fold, ...others] = foldsOf(scale, whole(scale));
   expect([fold.idleMs, others]).toEqual([7 * DAY - 60_000, []]);
-  expect(fold.right - fold.left).toBeLessThan(100);
+  expect(fold.right - fold.left).toBeCloseTo(86, 0);
 });
 
 test('there is a time on the axis at any zoom, and labels never crowd', () => {

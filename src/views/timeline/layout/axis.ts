@@ -1,5 +1,5 @@
 import type { Projection } from './span';
-import type { TimeScale } from './timeScale';
+import { endOf, type TimeScale } from './timeScale';
 
 export interface Tick {
   readonly x: number;
@@ -26,23 +26,27 @@ export function ticksOf(scale: TimeScale, projection: Projection): Tick[] {
     const x = projection.xOf(scale.positionOf(time));
     if (x - (ticks.at(-1)?.x ?? -TICK_GAP) >= TICK_GAP - 1) ticks.push({ x, time });
   };
-  for (const { from, to } of scale.stretches) {
+  for (const [at, { from, to }] of scale.stretches.entries()) {
     if (to < first || from > last) continue;
     if (from >= first) offer(from);
     const zone = new Date(from).getTimezoneOffset() * 60_000;
     const round = Math.ceil((Math.max(from, first) - zone) / step) * step + zone;
-    for (let time = round; time <= Math.min(to, last); time += step) offer(time);
+    // A round time yields to the start of the next stretch, which may be on another day.
+    const next = scale.stretches[at + 1]?.position ?? Number.POSITIVE_INFINITY;
+    const end = Math.min(to, last, from + (next - scale.positionOf(from)) - TICK_GAP / projection.pixelsPerPosition);
+    for (let time = round; time <= end; time += step) offer(time);
   }
   return ticks.length > 0 || scale.stretches.length === 0
     ? ticks
     : [{ x: projection.xOf(projection.span.start), time: first }];
 }
 
-export function foldsOf({ stretches, foldLength }: TimeScale, projection: Projection): Fold[] {
+export function foldsOf({ stretches }: TimeScale, projection: Projection): Fold[] {
   return stretches.flatMap(({ from, position }, at) => {
     const before = stretches[at - 1];
-    const [left, right] = [projection.xOf(position - foldLength), projection.xOf(position)];
-    return before && right > 0 && left < projection.width ? { left, right, idleMs: from - before.to } : [];
+    if (!before) return [];
+    const [left, right] = [projection.xOf(endOf(before)), projection.xOf(position)];
+    return right > 0 && left < projection.width ? { left, right, idleMs: from - before.to } : [];
   });
 }
 

@@ -48,10 +48,10 @@ export class Painter {
     const crossing = chart.departures.filter(
       ({ row, otherRow = row }) => Math.max(row, otherRow) >= first && Math.min(row, otherRow) < end,
     );
-    for (const spot of worthDrawing(crossing, projection)) this.arrow(spot, projection);
     const drawn = rows.flatMap(({ spots }) => worthDrawing(spots, projection));
     // Tool calls are the crowd, so all else goes on top of them.
     for (const spot of drawn) if (spot.mark.kind === 'tool') this.mark(spot, projection);
+    for (const spot of worthDrawing(crossing, projection)) this.arrow(spot, projection);
     for (const spot of drawn) if (spot.mark.kind !== 'tool') this.mark(spot, projection);
     if (selected) this.ring(selected, projection);
   }
