@@ -36,8 +36,14 @@ export async function handOver({ wiring }: Context, agents: Agents, brief: Hando
     });
     terminal.show();
     if (warnings.length > 0) void vscode.window.showWarningMessage(literal(warnings.join(' ')));
+    // Once a session has taken the work up, the hand-off has succeeded, however that session ends.
+    let hasArrived = false;
+    const arrivals = agents.onEvent((event) => {
+      hasArrived ||= event.kind === 'handoff' && event.handoff === handoff.id && event.state === 'arrived';
+    });
     exitCodeOf(terminal)
-      .then((code) => end(code ? `${name} exited with ${code}.` : undefined))
+      .finally(() => arrivals.dispose())
+      .then((code) => end(code && !hasArrived ? `${name} exited with ${code}.` : undefined))
       .catch((error) => showFailure(error, `The end of ${name} was not recorded`));
   } catch (error) {
     await end(messageOf(error));
