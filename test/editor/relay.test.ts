@@ -119,6 +119,7 @@ test('a message is queued and then delivered, and one to the user gets a reply',
   await enter(`Reply to ${second}`, 'Not yet');
   await expectRow('Ship it? answered');
   expect(await codex.shell('git diff')).toContain('Not yet');
+  expect(await claude.shell('git status')).toContain('Invoices round up');
   await claude.answer('Refunds now add up.');
 });
 
