@@ -22,6 +22,7 @@ export const MCP_TOOL_NAMES = [
   'relay_inbox',
   'relay_reply',
   'relay_ask',
+  'relay_spawn',
 ];
 
 /** Orders two `major.minor.patch` versions, as a sort comparator does. */

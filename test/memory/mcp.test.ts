@@ -9,7 +9,7 @@ async function toolsOf(sandbox, options?) {
   return { client, call: (name, input, _meta?) => client.callTool({ name, arguments: input, _meta }) };
 }
 
-test('the four tools store, search, get and forget, across a restart of the hub', async () => {
+test('the memory tools store, search, get and forget, across a restart of the hub', async () => {
   const sandbox = useInstalled();
   const { client, call } = await toolsOf(sandbox, { harness: 'claude-code' });
   const { tools } = await client.listTools();
