@@ -119,6 +119,8 @@ class Reader {
       token = this.tokens[this.at]
     ) {
       this.at++;
+      // After a group, such a member stands for the group's own value.
+      if (this.tokens[this.at - 2] === ')' && /^\.(?:Content|FullName|Path)$/i.test(token)) continue;
       if (/^[$@]?[({]$/.test(token)) words.push(this.block(depth + 1));
       else if (/^[\d*]?>>?$/.test(token)) redirects.push([token, this.word(this.tokens[this.at++] ?? '').text]);
       else if (!/^[\d*]?>&/.test(token)) words.push(this.word(token));
