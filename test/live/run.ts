@@ -6,10 +6,11 @@ import { drivers } from './harnesses';
 import { install } from './install';
 
 const args = process.argv.slice(2);
+const isQuickRun = !args.includes('--all') && !args.includes('--only');
 const installed = Object.fromEntries(chosenDrivers().map((driver) => [driver.id, install(driver)]));
 const powerShell = join(cachedCondaPackage('powershell', '7.6.6'), 'bin/pwsh');
 const sqliteNode = join(cachedCondaPackage('nodejs', 22), 'bin/node');
-const setting = `HARNESS_HUB_TEST_PROGRAMS=${JSON.stringify({ installed, powerShell, sqliteNode })}`;
+const setting = `HARNESS_HUB_TEST_PROGRAMS=${JSON.stringify({ installed, isQuickRun, powerShell, sqliteNode })}`;
 const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/live/vitest.config.mjs', ...args];
 const { status } = spawnSync(process.execPath, ['scripts/offline.mjs', 'env', setting, process.execPath, ...vitest], {
   stdio: 'inherit',

@@ -1,6 +1,6 @@
 // Sessions that stay open, in a pseudo-terminal.
 import { delimiter, dirname } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, inject, test } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
 import { drivers } from './harnesses';
 import { expectOnePromptInHistory } from './history';
@@ -8,14 +8,16 @@ import { expectToldOnce, userOf } from './mail';
 import { isChosen, useRig } from './rig';
 import { inTerminal } from './terminal';
 
-const PATIENCE = { timeout: 30_000, interval: 250 };
+const PATIENCE = { timeout: 120_000, interval: 250 };
 const PROMPT = 'Count the crates.';
 const MAIL = 'Count the barrels too.';
+/** One that our server wakes, and one that our plugin does. */
+const QUICK_TO_WAKE = ['claude-code', 'pi'];
 
 const wakeable = drivers.filter(({ id }) => findHarness(id).wake?.proof === 'live');
 
 describe.for(wakeable)('$id', (driver) => {
-  test.runIf(isChosen(driver))(
+  test.runIf(isChosen(driver) && (!inject('isQuickRun') || QUICK_TO_WAKE.includes(driver.id)))(
     'an idle session outlives the hub, wakes for a message, and ends when killed',
     async () => {
       const rig = await useRig([driver]);

@@ -59,6 +59,8 @@ export const codex: Harness = {
     "Hooks that you have not trusted are skipped, the guard's too.",
     'Text typed into a running shell fires no hook, and is not guarded.',
     'A shell command comes with no exit code.',
+    'Waking needs `codex` on its PATH and the default CODEX_HOME, and reaches only the latest session of its daemon.',
+    'Its daemon keeps a session after `/quit`, so that session still counts as live.',
   ],
   mcpCaller: {
     serverRunsInProject: false,

@@ -51,6 +51,7 @@ export const openclaw: Harness = {
     'With no terminal UI, a call that needs approval is denied, and the model is not told why.',
     'It ignores a held stop once the turn has run a command.',
     'Text that comes with a prompt stays for that turn only, so a message is only announced there, and follows the next tool.',
+    'An idle session is not woken.',
     "The project is the agent's workspace.",
     'To connect a profile, set OPENCLAW_STATE_DIR to its folder.',
   ],
