@@ -26,6 +26,13 @@ export async function lineageOf(pid: number): Promise<Ancestor[]> {
   return lineage;
 }
 
+/** The names of the programs and scripts that these processes run, such as `node` and `cn` for `node /bin/cn -p`. */
+export async function commandsOf(pids: readonly number[]): Promise<string[]> {
+  const args = ['-ww', '-o', 'args=', '-p', pids.join(',')];
+  const { stdout } = await promisify(execFile)('/bin/ps', args).catch(() => ({ stdout: '' }));
+  return stdout.split('\n').flatMap((line) => line.split(' ', 2).map((word) => basename(word)));
+}
+
 function fromProc(pid: number): ReturnType<Lookup> {
   try {
     const [, program = '', parent] = /\((.*)\) \S (\d+)/s.exec(readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? [];

@@ -1,7 +1,7 @@
 import type { LiveSessions } from '../activity/liveSessions';
-import { findHarness } from '../connectors/registry';
+import { findHarness, HARNESSES } from '../connectors/registry';
 import type { HubEvent } from '../core/events';
-import { lineageOf } from '../core/lineage';
+import { commandsOf, lineageOf } from '../core/lineage';
 import type { Party } from '../core/messages';
 import { projectOf } from '../core/project';
 import type { Member } from '../core/roster';
@@ -86,7 +86,7 @@ export class RelayCallers {
     ].find(({ length }) => length > 0);
 
     const agent = await this.likeliest(candidates ?? [], shell?.pid);
-    const harness = agent?.party.harness ?? candidates?.[0]?.party.harness ?? harnesses[0];
+    const harness = agent?.party.harness ?? candidates?.[0]?.party.harness ?? harnesses[0] ?? (await hooklessAbove(shell));
     if (!harness) return userIn(folder, caller.projectKey);
     this.checkOpen(agent?.party.cwd ?? folder, [harness], agent?.disable);
     return agent?.party ?? this.admit(harness, '', folder);
@@ -132,6 +132,13 @@ export class RelayCallers {
     if (!settings.relay.enabled || !harnesses.every((harness) => isRelayOpenTo(settings, harness)))
       throw new Error('The user has turned the relay off here, or limited this project to other assistants.');
   }
+}
+
+/** A harness that neither runs hooks nor marks its shell is known only by its command. */
+async function hooklessAbove(shell: UserCaller['shell']): Promise<string | undefined> {
+  if (!shell || shell.isTerminal) return undefined;
+  const commands = await commandsOf(await pidsAbove(shell.pid));
+  return HARNESSES.find(({ dialect, program }) => !dialect && program && commands.includes(program))?.id;
 }
 
 async function pidsAbove(pid: number | undefined): Promise<number[]> {

@@ -33,6 +33,10 @@ export function expectToldOnce(modelText: string, word: string, sender: string) 
   expect.soft(frame).toContain(sender === 'user' ? 'From the user to you' : `From the agent ${sender} `);
 }
 
+export function sendsFromShell(driver: Driver) {
+  return driver.shellCall(`'${process.execPath}' '${join(runtimeFolder, 'cli.mjs')}' send user ${FROM_SHELL}`);
+}
+
 /**
  * A step in which the agent writes from its shell while the user writes to it, a last step during which the user writes
  * again, and the check for after the session.
@@ -48,7 +52,7 @@ export function mailSteps(sandbox, driver: Driver, answer: string) {
 
   const midTurn: Step = async () => {
     await sendOnce(MID_TURN);
-    return driver.shellCall(`'${process.execPath}' '${join(runtimeFolder, 'cli.mjs')}' send user ${FROM_SHELL}`);
+    return sendsFromShell(driver);
   };
   const last: Step = async () => (!canHold || (await sendOnce(AT_STOP)) ? answer : 'I have read marker-mail.');
 

@@ -7,7 +7,7 @@ import { expectClaimsToHold } from './claims';
 import { guardedSteps, isAboutMarker } from './guarding';
 import { drivers } from './harnesses';
 import { expectHistoryToImport, expectOnePromptInHistory } from './history';
-import { mailSteps } from './mail';
+import { mailSteps, sendsFromShell, userOf } from './mail';
 import { expectOneRunToAttach } from './oneRun';
 import { isChosen, RECALL_TAG, useRig } from './rig';
 
@@ -37,7 +37,7 @@ describe.for(chosen)('$id', (driver) => {
       driver.shellCall('printf crates=%d 0x2a'),
       driver.mcpCall('memory_store', { text: NEW_NOTE }),
       driver.mcpCall('memory_search', { query: 'invoice rounding' }),
-      ...(dialect ? [mail.midTurn, ...guarded.steps, mail.last] : [ANSWER]),
+      ...(dialect ? [mail.midTurn, ...guarded.steps, mail.last] : [sendsFromShell(driver), ANSWER]),
     ]);
 
     guarded?.check(toolResults);
@@ -63,6 +63,7 @@ describe.for(chosen)('$id', (driver) => {
       expect.soft(new Set(own.map(({ session }) => session)).size, 'sessions').toBe(1);
     } else {
       expect.soft(own).toMatchObject([note]);
+      expect.soft(await userOf(rig.sandbox).messages()).toMatchObject([{ from: { harness: driver.id } }]);
     }
     const lastEvent = dialect ? expect.any(String) : null;
     expect.soft(await rig.statusOf(driver)).toMatchObject({ state: 'connected', drift: [], lastEvent });

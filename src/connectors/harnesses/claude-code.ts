@@ -3,6 +3,7 @@ import { attachLikeClaude } from '../attachment';
 import { textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
+import { specific } from '../dialects/wording';
 import type { Harness } from '../harness';
 import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } from '../parts';
 import { CLAUDE_SERVER_SHAPE } from '../servers';
@@ -45,6 +46,8 @@ export const claudeCode: Harness = {
       SessionEnd: [],
     },
     tools: CLAUDE_TOOLS,
+    // A "block" shows as a hook's error, and the model is sent its text twice.
+    wording: { hold: (additionalContext, event) => specific(event, { additionalContext }) },
   }),
   variables: ['CLAUDE_CODE_SESSION_ID'],
   // A harness that is started from Claude Code's shell inherits the variable, but has a session of its own.

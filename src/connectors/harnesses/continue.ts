@@ -12,7 +12,7 @@ export const continueDev: Harness = {
   headless: { refused: 'With no terminal it runs every shell command unasked, and it has no hooks for the guard.' },
   limits: [
     'It runs no hooks, so only MCP servers behind the gateway are guarded.',
-    'Messages reach it only through relay_inbox. Its shell bears no mark, so there `send` needs `--as` or passes for you.',
+    'Messages reach it only through relay_inbox. Its shell bears no mark, so on Windows and in its editor extension an agent must give `send` the option `--as`.',
     'Until it has a config.yaml, only its editor extension may get the tools.',
   ],
   mcpCaller: { serverRunsInProject: true },

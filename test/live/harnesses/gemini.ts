@@ -27,7 +27,8 @@ export const gemini: Driver = {
     };
   },
   promptArgs: (prompt) => ['-m', 'gemini-2.5-flash', '-p', prompt],
-  warnings: async ({ stderr }) => complaintsIn(stderr),
+  // It reports every held stop as a warning.
+  warnings: async ({ stderr }) => complaintsIn(stderr).filter((line) => !line.includes('Stop hook feedback')),
   shellCall: (command) => ({ name: 'run_shell_command', input: { command } }),
   mcpCall: (tool, input) => ({ name: `mcp_hub_${tool}`, input }),
   // It does not offer a tool that it would have to ask about.
