@@ -15,7 +15,10 @@ export async function agentIn(sandbox, options) {
   const shell = { pid: process.pid, isTerminal: false, ids: [id] };
   const calls = (method, params = {}) =>
     clientOf(sandbox).call(method, { caller: { kind: 'user', folder: cwd, shell }, ...params });
-  const stop = async (fields?) => JSON.parse((await session.print('Stop', fields)) || '{}').reason;
+  const stop = async (fields?) => {
+    const reply = JSON.parse((await session.print('Stop', fields)) || '{}');
+    return reply.reason ?? reply.hookSpecificOutput?.additionalContext;
+  };
   return { ...session, harness, name, greeting, calls, stop };
 }
 

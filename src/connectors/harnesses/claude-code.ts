@@ -62,6 +62,7 @@ export const claudeCode: Harness = {
   limits: [
     'With `--bare` or `--safe-mode`, and in a folder that you have not yet trusted, it runs no hooks and so no guard.',
     'With `-p`, a call that needs approval is denied.',
+    'Holding a stop needs version 2.1.163 or later. Before that, a message that is given there is lost.',
   ],
   mcpCaller: {
     serverRunsInProject: true,
