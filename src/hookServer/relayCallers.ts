@@ -86,7 +86,8 @@ export class RelayCallers {
     ].find(({ length }) => length > 0);
 
     const agent = await this.likeliest(candidates ?? [], shell?.pid);
-    const harness = agent?.party.harness ?? candidates?.[0]?.party.harness ?? harnesses[0] ?? (await hooklessAbove(shell));
+    const harness =
+      agent?.party.harness ?? candidates?.[0]?.party.harness ?? harnesses[0] ?? (await hooklessAbove(shell));
     if (!harness) return userIn(folder, caller.projectKey);
     this.checkOpen(agent?.party.cwd ?? folder, [harness], agent?.disable);
     return agent?.party ?? this.admit(harness, '', folder);

@@ -23,7 +23,14 @@ export const copilot: Driver = {
     };
   },
   // No config can allow a tool in every folder, so the flag stands in for the user's answer.
-  promptArgs: (prompt) => ['-p', prompt, '--trust-folder', '--allow-all-paths', '--allow-tool=shell', '--allow-tool=hub(memory_store)'],
+  promptArgs: (prompt) => [
+    '-p',
+    prompt,
+    '--trust-folder',
+    '--allow-all-paths',
+    '--allow-tool=shell',
+    '--allow-tool=hub(memory_store)',
+  ],
   careless: { promptArgs: (prompt) => ['-p', prompt, '--allow-all'] },
   async warnings({ stderr }, { env }) {
     // With no terminal, only its log tells of a bad hook or server.
