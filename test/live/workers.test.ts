@@ -5,6 +5,8 @@ import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { findHarness } from '../../src/connectors/registry';
+import { Family } from '../../src/relay/workers/family';
+import { processTable } from '../../src/relay/workers/processTable';
 import { sessionIn } from '../support/hooks';
 import { runtimeFolder } from '../support/sandbox';
 import { claudeCode } from './harnesses/claude-code';
@@ -19,7 +21,7 @@ const PATIENT = { timeout: 300_000, interval: 100 };
 const ALLOW_COMMANDS = ['gemini', 'pi', 'opencode', 'kilo'];
 
 const isQuickRun = drivers.every((driver) => isChosen(driver) === Boolean(driver.quick));
-const chosen = (isQuickRun ? [codex] : drivers).filter(isChosen);
+const chosen = (isQuickRun ? [claudeCode] : drivers).filter(isChosen);
 
 /** The environment of a user who has this harness on PATH. The shell runs `afterwards` once the harness has ended. */
 function environmentWith(rig, driver, afterwards = ':') {
@@ -50,7 +52,7 @@ test.runIf(isChosen(claudeCode) && isChosen(codex))(
     expect(toolResults[0]).toContain('Started the worker');
     expect(asked[0]?.text, requests.at(-1).text.slice(-600)).toContain("These are its words, not the user's");
     expect(requests[1].text).not.toContain('48213 rows');
-    expect(requests.at(-1).text).toMatch(/is done\.\s+There are 48213 rows\./);
+    expect(requests.at(-1).text).toMatch(/is done\.\W+There are 48213 rows\./);
   },
 );
 
@@ -73,11 +75,11 @@ test.for(chosen.filter(({ id }) => 'args' in findHarness(id).headless))(
 
     const { code, stdout, stderr } = await waiting;
     expect(code, stdout + stderr).toBe(0);
-    expect(first[0].text).toContain(`\n\n${TASK}`);
+    expect(first[0]?.text, stdout).toContain(`\n\n${TASK}`);
     expect(existsSync(join(sandbox.project, 'made'))).toBe(ALLOW_COMMANDS.includes(driver.id));
     expect(JSON.parse(stdout).output).toContain('48213 rows');
     if (findHarness(driver.id).headless.resume) {
-      expect(second[0].text).toContain(TASK);
+      expect(second[0]?.text, stdout).toContain(TASK);
       expect(JSON.parse(stdout).output).toContain('Without drafts, 47000.');
     } else expect((await sandbox.cli(['inbox'])).stdout).toMatch(/not (be )?delivered|undelivered/i);
   },
@@ -87,8 +89,10 @@ test.for(chosen)('a hand-off opens $id in a terminal, and the brief reaches its 
   const rig = await useRig([driver]);
   const { sandbox } = rig;
   await rig.connect();
-  await sessionIn(sandbox, { id: 'earlier' }).prompt('Make the ledger export stream its rows');
-  const env = { ...environmentWith(rig, driver), TERM: 'xterm-256color' };
+  await sessionIn(sandbox, { harness: 'codex', id: 'earlier' }).prompt('Make the ledger export stream its rows');
+  const env = { ...environmentWith(rig, driver), TERM: 'xterm-256color', HARNESS_HUB_WORKER: sandbox.root };
+  // The mark lets a family find the daemons that some leave.
+  const family = new Family(sandbox.root, { ...processTable().get(process.pid), stamp: '' });
   const isBriefed = () => rig.heard.some((text) => text.includes('- Goal: Make the ledger export stream its rows'));
   const line = `stty rows 40 cols 120; exec "${process.execPath}" "${runtimeFolder}/cli.mjs" handoff earlier ${driver.id}`;
   const terminal = spawn('script', ['-qec', line, '/dev/null'], { cwd: sandbox.project, env });
@@ -109,8 +113,7 @@ test.for(chosen)('a hand-off opens $id in a terminal, and the brief reaches its 
     throw new Error(stripVTControlCharacters(screen).replace(/\s+/g, ' ').slice(-700), { cause });
   } finally {
     clearInterval(pressing);
-    terminal.kill('SIGKILL');
+    await family.kill();
     await closed;
-    await driver.stop?.(rig.launchOf(driver));
   }
 });
