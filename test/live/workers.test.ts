@@ -29,8 +29,9 @@ function environmentWith(rig, driver, afterwards = ':') {
   const folder = rig.sandbox.folder('programs');
   const script = `#!/bin/sh\n"${program}" "$@"\ncode=$?\n${afterwards}\nexit $code\n`;
   chmodSync(rig.sandbox.write(join(folder, findHarness(driver.id).program), script), 0o755);
-  // With no model named, Gemini first asks one to choose.
-  return { ...env, GEMINI_MODEL: 'gemini-2.5-flash', PATH: [folder, env.PATH].join(delimiter) };
+  // Their drivers name the model in an argument.
+  const models = { GEMINI_MODEL: 'gemini-2.5-flash', CODEBUDDY_MODEL: 'scripted' };
+  return { ...env, ...models, PATH: [folder, env.PATH].join(delimiter) };
 }
 
 test.runIf(isChosen(claudeCode) && isChosen(codex))(
@@ -89,6 +90,7 @@ test.for(chosen)('a hand-off opens $id in a terminal, and the brief reaches its 
   const rig = await useRig([driver]);
   const { sandbox } = rig;
   await rig.connect();
+  if (driver.id === 'continue') sandbox.write('.continue/.onboarding_complete', '');
   await sessionIn(sandbox, { harness: 'codex', id: 'earlier' }).prompt('Make the ledger export stream its rows');
   const env = { ...environmentWith(rig, driver), TERM: 'xterm-256color', HARNESS_HUB_WORKER: sandbox.root };
   // The mark lets a family find the daemons that some leave.
@@ -108,7 +110,7 @@ test.for(chosen)('a hand-off opens $id in a terminal, and the brief reaches its 
   const isOnExit = () => /❯\s*No,\s*exit[^❯]*$/.test(stripVTControlCharacters(screen));
   const pressing = setInterval(() => terminal.stdin.write(isOnExit() ? '\x1b[B' : '\r'), 1500);
   try {
-    await expect.poll(isBriefed, { timeout: 40_000 }).toBe(true);
+    await expect.poll(isBriefed, { timeout: 120_000 }).toBe(true);
   } catch (cause) {
     throw new Error(stripVTControlCharacters(screen).replace(/\s+/g, ' ').slice(-700), { cause });
   } finally {

@@ -15,7 +15,7 @@ export const codebuddy: Harness = {
   proof: 'live',
   program: 'codebuddy',
   open: (prompt) => [prompt],
-  headless: { args: ['-p'], resume: (session) => ['-p', '--resume', session] },
+  headless: { args: ['-p'], resume: (session) => ['-p', '--resume', session], promptIsArgument: true },
   sessionMarks: ['CODEBUDDY_SESSION_ID', 'CODEBUDDY_PROJECT_DIR', 'CLAUDE_SESSION_ID'],
   resume: (session) => ['--resume', session],
   attach: attachLikeClaude,

@@ -57,8 +57,11 @@ export async function runOnce(launch: Command, family: Family, signal: AbortSign
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
 
   const failure = await ended;
-  const lastWords = failure && stderr(QUOTED_ERRORS);
-  return { output: stdout(LONGEST_OUTPUT), failure: lastWords ? `${failure} Its errors: ${lastWords}` : failure };
+  const [output, lastWords] = [stdout(LONGEST_OUTPUT), stderr(QUOTED_ERRORS)];
+  const errors = lastWords && ` Its errors: ${lastWords}`;
+  if (failure) return { output, failure: failure + errors };
+  // CodeBuddy, for one, exits with 0 when it cannot reach its model.
+  return { output: output || (errors && `It printed no answer.${errors}`) };
 }
 
 /** Collects both ends of a stream, and gives them as text that is safe to store and show. */
