@@ -29,15 +29,12 @@ const SETTINGS = {
 };
 
 /** A real editor with the packaged extension, living in the sandbox: `open(folder)` gives a window's page. */
-export async function startEditor(sandbox, settings = {}) {
+export function startEditor(sandbox, settings = {}) {
   const editor = inject('editor');
   const data = sandbox.folder('editor');
-  const configure = (changes) =>
-    sandbox.write(join(data, 'User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings, ...changes }));
-  configure({});
+  sandbox.write(join(data, 'User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
   const profile = ['--user-data-dir', data, '--extensions-dir', sandbox.folder('extensions')];
-  const start = editor.kind === 'desktop' ? startDesktop : startCodeServer;
-  return { ...(await start(sandbox, editor, profile)), configure };
+  return (editor.kind === 'desktop' ? startDesktop : startCodeServer)(sandbox, editor, profile);
 }
 
 async function startCodeServer(sandbox, { node, entry, browser }, profile) {

@@ -56,6 +56,7 @@ beforeAll(async () => {
   editor = await startEditor(sandbox);
   window = await Workbench.open(editor, shop);
   timeline = new TimelinePage(window.page);
+  await window.widenSideBar(380);
   await window.toggleView('Harnesses');
   await window.toggleView('Agents');
   await vi.waitUntil(() => existsSync(join(sandbox.paths.bin, 'hook')), { timeout: 40_000 });
@@ -106,6 +107,7 @@ test('a message is queued and then delivered, and one to the user gets a reply',
   await claude.fire('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: refund }, tool_response: {} });
   await codex.print('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'touch flag' } });
   const [first, second] = [await nameOf('c-1'), await nameOf('x-1')];
+  await expectRow('touch flag no-flag');
   await window.clickInline(first, 'Send Message…');
   await enter(`Message to ${first}`, 'Keep the API');
   await expectRow(`Keep the API queued · you → ${first}`);
@@ -145,16 +147,18 @@ test('the timeline has followed, shows markup as text, works by keyboard and kee
   await timeline.reach(first, `Hand-off (arrived) to ${third}`);
   await timeline.press('j');
   expect(await timeline.details()).toContain(`${third} · Hand-off (arrived) from ${first}`);
-  await window.widenSideBar(380);
-  await timeline.reach(first, 'Edit');
-  for (const theme of ['Light Modern', 'Default High Contrast', 'Dark Modern']) {
-    await editor.configure({ 'workbench.colorTheme': theme });
-    await timeline.part(`body[data-vscode-theme-id$="${theme}"]`).waitFor();
-    await window.screenshot(`61-timeline-${theme.replaceAll(' ', '-')}`);
+  const themes = { light: 'Light Modern', 'high-contrast': 'Dark High Contrast', dark: 'Dark Modern' };
+  for (const [kind, theme] of Object.entries(themes)) {
+    await window.run('Preferences: Color Theme');
+    await window.page.getByPlaceholder('Select Color Theme').fill(theme);
+    await window.pick(theme);
+    await timeline.part(`body[data-vscode-theme-kind="vscode-${kind}"]`).waitFor();
+    await timeline.press('0');
+    await window.screenshot(`61-timeline-${kind}`);
   }
   await window.openFile('refund.py');
   await window.run('Harness Hub: Open Timeline');
-  await expect.poll(() => timeline.details()).toContain('Edit');
+  await expect.poll(() => timeline.details()).toContain('Hand-off (arrived) from');
   await timeline.reach(first, MARKUP);
   await timeline.press('Enter');
   await expect.poll(() => window.editorText()).toContain('onerror');
@@ -202,10 +206,12 @@ test('the explorer marks a file until its session ends, and Open with AI tells o
 
   await window.chooseFromMenu(window.row('refund.py'), 'Open with AI…');
   await window.pick('Codex');
-  await enter('Open with Codex', 'Crash on this');
-  await expect.poll(() => launched().at(-1).args.at(-1)).toBe('Crash on this\n\nThis is about refund.py');
+  await enter('Open with Codex', 'Crash on [this](command:x)');
+  await expect.poll(() => launched().at(-1).args.at(-1)).toBe('Crash on [this] (command:x)\n\nThis is about refund.py');
   await expect.poll(handoffs).toEqual(['opened', 'arrived', 'opened', 'failed']);
 
+  await window.toasts('exit code').waitFor();
+  await window.tidy();
   const links = await window.recordLinks();
   await window.openFile('refund.py');
   await window.page.keyboard.press('ControlOrMeta+a');

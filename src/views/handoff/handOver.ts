@@ -19,7 +19,9 @@ export async function handOver({ wiring }: Context, agents: Agents, brief: Hando
     if (failure) await record({ failure });
   };
   try {
-    const opening = await wiring.call('prepareOpening', handoff, brief.prompt, way);
+    // When a program fails, the editor quotes its arguments in a notification, where such links would be live.
+    const prompt = brief.prompt.replace(/\]\((?=command:|file:)/gi, '] (');
+    const opening = await wiring.call('prepareOpening', handoff, prompt, way);
     if (opening.kind === 'impossible') throw new Error(opening.reason);
     await record({ prompt: opening.prompt });
     if (opening.kind === 'link') return await openLink(opening.url, name);
