@@ -210,7 +210,7 @@ test('the explorer marks a file until its session ends, and Open with AI tells o
   await expect.poll(() => launched().at(-1).args.at(-1)).toBe('Crash on [this] (command:x)\n\nThis is about refund.py');
   await expect.poll(handoffs).toEqual(['opened', 'arrived', 'opened', 'failed']);
 
-  await window.toasts('exit code').waitFor();
+  await window.toasts('The terminal process').waitFor();
   await window.tidy();
   const links = await window.recordLinks();
   await window.openFile('refund.py');
