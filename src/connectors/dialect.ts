@@ -27,7 +27,7 @@ export interface HookPoint {
   /** Undefined for a firing that means nothing to us, and a list for one that reports several things. */
   read(payload: Payload): Happening | readonly Happening[] | undefined;
   /** The JSON to print, or undefined to print nothing. Given the empty outcome, this is the neutral reply. */
-  reply(outcome: Outcome, payload: Payload): object | undefined;
+  reply(outcome: Outcome, payload: Payload, env?: Environment): object | undefined;
 }
 
 /** Parsed JSON from a harness. Any field may be missing or of another type. */

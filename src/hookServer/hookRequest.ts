@@ -89,7 +89,7 @@ export function readHook({ header, body }: Request): Hook {
     })),
     reply: (outcome) => {
       const possible = Object.fromEntries(can.map((ability) => [ability, outcome[ability]]));
-      return JSON.stringify(point?.reply(possible, payload)) ?? '';
+      return JSON.stringify(point?.reply(possible, payload, env)) ?? '';
     },
   };
 }

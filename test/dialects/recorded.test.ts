@@ -1,5 +1,6 @@
 // What payloads recorded from the real harnesses mean. The live suite proves the replies.
 import { describe, expect, test } from 'vitest';
+import { findHarness } from '../../src/connectors/registry';
 import { hookOf } from '../support/contract';
 import { recordedPayload } from '../support/payloads';
 
@@ -80,4 +81,14 @@ test('a server whose name starts with ours is not taken for ours', () => {
   expect(serverOf('gemini', 'BeforeTool', { tool_name: 'mcp_hub_spot_list', mcp_context })).toBe('hub_spot');
   expect(serverOf('copilot', 'preToolUse', { toolName: 'hub-spot-list' })).toBe('hub-spot');
   expect(serverOf('vscode', 'preToolUse', { tool_name: 'mcp_hub_spot_list' })).not.toBe('hub');
+});
+
+test("Claude Code's stop is held calmly only by a version that is known to understand that", () => {
+  const holdIn = (AI_AGENT) => findHarness('claude-code').dialect.points.Stop.reply({ hold: 'T' }, {}, { AI_AGENT });
+  const blocked = { decision: 'block', reason: 'T' };
+  expect([undefined, 'claude-code_2-1-99_harness', 'claude-code_2-1-358_harness'].map(holdIn)).toEqual([
+    blocked,
+    blocked,
+    { hookSpecificOutput: { hookEventName: 'Stop', additionalContext: 'T' } },
+  ]);
 });

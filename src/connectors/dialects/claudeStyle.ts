@@ -32,6 +32,8 @@ export interface ClaudeStyle {
   status?(tool: ToolCall, response: unknown): ToolResult['status'];
   /** The parts of a reply that this harness words otherwise. */
   readonly wording?: Partial<Wording>;
+  /** The same, where that depends on which version has run the hook. */
+  wordingIn?(env: Environment): Partial<Wording>;
 }
 
 type ClaudeEvent = keyof typeof READERS;
@@ -56,7 +58,8 @@ export function claudeStyle(style: ClaudeStyle): Dialect {
       const amend = style.amend?.[event];
       return amend ? amend(payload, usual) : usual;
     },
-    reply: (outcome: Outcome, native) => replyIn(wording, outcome, name, objectOf(adapted(native).tool_input)),
+    reply: (outcome: Outcome, native, env = {}) =>
+      replyIn({ ...wording, ...style.wordingIn?.(env) }, outcome, name, objectOf(adapted(native).tool_input)),
   });
   const points = (Object.entries(style.events) as [ClaudeEvent, readonly Ability[]][]).map(([event, can]) => {
     const name = style.names?.[event] ?? event;

@@ -1,4 +1,5 @@
-import { pathsOf } from '../../core/machine';
+import { type Environment, pathsOf } from '../../core/machine';
+import { compareVersions } from '../../core/product';
 import { attachLikeClaude } from '../attachment';
 import { textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
@@ -46,10 +47,13 @@ export const claudeCode: Harness = {
       SessionEnd: [],
     },
     tools: CLAUDE_TOOLS,
-    // A "block" shows as a hook's error, and the model is sent its text twice.
-    wording: { hold: (additionalContext, event) => specific(event, { additionalContext }) },
+    // A "block" shows as a hook's error, and the model is sent its text twice. Older versions know no other way.
+    wordingIn: (env) =>
+      compareVersions(versionIn(env), '2.1.163') < 0
+        ? {}
+        : { hold: (additionalContext, event) => specific(event, { additionalContext }) },
   }),
-  variables: ['CLAUDE_CODE_SESSION_ID'],
+  variables: ['CLAUDE_CODE_SESSION_ID', 'AI_AGENT'],
   // A harness that is started from Claude Code's shell inherits the variable, but has a session of its own.
   isCaller: (payload, env) => payload.session_id !== undefined && payload.session_id === env.CLAUDE_CODE_SESSION_ID,
   wake: {
@@ -62,7 +66,6 @@ export const claudeCode: Harness = {
   limits: [
     'With `--bare` or `--safe-mode`, and in a folder that you have not yet trusted, it runs no hooks and so no guard.',
     'With `-p`, a call that needs approval is denied.',
-    'Holding a stop needs version 2.1.163 or later. Before that, a message that is given there is lost.',
   ],
   mcpCaller: {
     serverRunsInProject: true,
@@ -105,6 +108,10 @@ export const claudeCode: Harness = {
     imports: true,
   },
 };
+
+function versionIn({ AI_AGENT = '' }: Environment): string {
+  return /^claude-code_(\d+)[.-](\d+)[.-](\d+)/.exec(AI_AGENT)?.slice(1).join('.') ?? '0';
+}
 
 function settings(site: Site): ConfigFile {
   return { path: site.inRoot('settings.json'), format: 'json' };
