@@ -6,7 +6,7 @@ const layers = [
   ['mcp/'],
   ['shims/'],
   ['hookServer/'],
-  ['connectors/', 'memory/', 'guard/', 'activity/', 'relay/'],
+  ['connectors/', 'memory/', 'guard/', 'activity/', 'relay/', 'team/'],
   ['core/'],
 ];
 

@@ -9,9 +9,10 @@ import type { NewNote } from '../memory/notes';
 import type { FoundRecord, Page, Search, SessionDetail } from '../memory/reading';
 import type { HandoffApi, WorkerApi } from './delegationApi';
 import type { Sender } from './listener';
+import type { TeamApi } from './teamApi';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
-interface HubApi extends LifeApi, MemoryApi, ActivityApi, RelayApi, HandoffApi, WorkerApi {}
+interface HubApi extends LifeApi, MemoryApi, ActivityApi, RelayApi, HandoffApi, WorkerApi, TeamApi {}
 
 interface LifeApi {
   status(params: object): HubIdentity;
@@ -116,7 +117,7 @@ export type Params<M extends Method> = Parameters<HubApi[M]>[0];
 export type Result<M extends Method> = ReturnType<HubApi[M]>;
 
 /** The calls that features answer. */
-export type Handlers<Api = Omit<HubApi, keyof LifeApi>> = {
+export type Handlers<Api = Omit<HubApi, keyof LifeApi | keyof TeamApi>> = {
   [M in keyof Api & Method]: (params: Params<M>, requestId: string, sender: Sender) => Promise<Result<M>>;
 };
 
