@@ -13,6 +13,10 @@ export interface HubPaths {
   readonly state: string;
   readonly backups: string;
   readonly skills: string;
+  /** Skills that are still being written. No harness loads these. */
+  readonly drafts: string;
+  /** The drafts that the user has installed, to which the harnesses' folders link. */
+  readonly ownSkills: string;
   /** The records, a folder per project. */
   readonly store: string;
   /** Records captured while no hub would answer. */
@@ -42,6 +46,8 @@ export function hubPaths(machine: Machine): HubPaths {
     state: join(root, 'state'),
     backups: join(root, 'backups'),
     skills: join(root, 'skills'),
+    drafts: join(root, 'drafts'),
+    ownSkills: join(root, 'own-skills'),
     store: join(root, 'store'),
     spool: join(root, 'spool'),
     memory: join(root, 'memory'),

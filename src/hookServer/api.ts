@@ -4,6 +4,8 @@ import type { Outcome, ToolCall } from '../core/events';
 import type { Answer, Question } from '../core/findings';
 import type { Mail, Message, WakeClaim, WorkedFile } from '../core/messages';
 import type { ImportTally, MemoryRecord, SessionHeading, StoredProject } from '../core/records';
+import type { SkillText } from '../memory/experience/skillText';
+import type { Suggestion } from '../memory/experience/suggestions';
 import type { Forgot } from '../memory/forgetting';
 import type { NewNote } from '../memory/notes';
 import type { FoundRecord, Page, Search, SessionDetail } from '../memory/reading';
@@ -38,6 +40,11 @@ export interface MemoryApi {
   editNote(params: From & { id: string; text?: string; pinned?: boolean }): MemoryRecord;
   forget(params: From & { ids: string[]; wholeSessions?: boolean }): Forgot;
   forgetProject(params: From): null;
+  /** What recurs in the project's sessions, best first. */
+  suggestions(params: From): Suggestion[];
+  dismissSuggestion(params: From & { id: string }): null;
+  /** The text of a skill, from a suggestion or from the session of a record. It writes nothing. */
+  skillFrom(params: From & { id: string }): SkillText;
   /** Returns how many records the project at the old path `from` had. */
   reunite(params: From & { from: string }): number;
   /**

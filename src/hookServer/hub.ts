@@ -81,7 +81,7 @@ export class Hub {
     });
     this.handlers = {
       ...this.delegation.calls,
-      ...memoryCalls(this.memory.library, this.settings, this.callers),
+      ...memoryCalls(this.memory, this.settings, this.callers),
       ...activityCalls(this.activity, this.guard, this.inbox, this.settings),
       ...relayCalls(this.relay, this.activity.sessions, this.relayCallers),
     };

@@ -3,7 +3,7 @@ import { isCapturedFrom, isOpenTo } from '../core/settings';
 import type { SettingsFile } from '../core/settingsFile';
 import { forget, forgetProject } from '../memory/forgetting';
 import { importLines, reunite } from '../memory/importing';
-import type { Library } from '../memory/library';
+import type { Memory } from '../memory/memory';
 import { editNote, remember } from '../memory/notes';
 import { Reading } from '../memory/reading';
 import { PERSONAL, storedProjects } from '../memory/store/projectFolders';
@@ -12,7 +12,11 @@ import type { Caller, Handlers, MemoryApi } from './api';
 import { type Callers, mayRead } from './callers';
 
 /** Memory's calls, each let through only for a caller who may use that project's memory. */
-export function memoryCalls(library: Library, settings: SettingsFile, callers: Callers): Handlers<MemoryApi> {
+export function memoryCalls(
+  { library, experience }: Memory,
+  settings: SettingsFile,
+  callers: Callers,
+): Handlers<MemoryApi> {
   const reading = new Reading(library);
 
   const visitorOf = (caller: Caller): Visitor => {
@@ -42,6 +46,9 @@ export function memoryCalls(library: Library, settings: SettingsFile, callers: C
     forget: ({ caller, ids, wholeSessions = false }) => forget(library, projectFor(caller), ids, wholeSessions),
     forgetProject: ({ caller }) => forgetProject(library, projectFor(caller)).then(() => null),
     reunite: ({ caller, from }) => reunite(library, projectFor(caller), from),
+    suggestions: ({ caller }) => experience.suggestions(projectFor(caller)),
+    dismissSuggestion: ({ caller, id }) => experience.dismiss(projectFor(caller), id).then(() => null),
+    skillFrom: ({ caller, id }) => experience.skillFrom(projectFor(caller), id),
     import: ({ caller, lines, historyOf, more }) => {
       const project = projectFor(caller);
       const { memory } = settings.inForce(callers.originOf(caller).folder, project);

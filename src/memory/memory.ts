@@ -7,6 +7,7 @@ import type { Project } from '../core/project';
 import { isOpenTo, type MemorySettings } from '../core/settings';
 import { Browser } from './browse/browser';
 import { recordOf } from './capture';
+import { Experience } from './experience/experience';
 import { Library, type OnForgetting } from './library';
 import { Recall } from './recall/recall';
 import { enforceSizeCap } from './store/sizeCap';
@@ -19,13 +20,18 @@ const CHECK_SIZE_EVERY_MS = 60_000;
 /** Memory as hooks meet it, and its upkeep. The calls of the tools and commands work on its `library`. */
 export class Memory {
   readonly library: Library;
+  readonly experience: Experience;
   private readonly recall: Recall;
   private readonly browser: Browser;
   private sizeCheckedAt = -Infinity;
   private sizeCheck: Promise<void> = Promise.resolve();
 
   constructor(machine: Machine, log: Log, onForgetting: OnForgetting) {
-    this.library = new Library(hubPaths(machine), log, onForgetting);
+    this.library = new Library(hubPaths(machine), log, (project, sessions) => {
+      this.experience.forget(project);
+      onForgetting(project, sessions);
+    });
+    this.experience = new Experience(this.library, machine.home);
     this.browser = new Browser(machine, this.library);
     this.recall = new Recall(this.library);
   }
@@ -49,6 +55,7 @@ export class Memory {
     void this.library.drainSpool(true);
     this.library.projects.upkeep();
     this.library.answers.expire();
+    this.experience.upkeep();
     if (performance.now() - this.sizeCheckedAt > CHECK_SIZE_EVERY_MS) void this.checkSize(maxMegabytes);
   }
 

@@ -147,7 +147,7 @@ export class Reading {
   }
 }
 
-function sessionHolding(catalog: Catalog, id: string): SessionEntry {
+export function sessionHolding(catalog: Catalog, id: string): SessionEntry {
   const [position] = catalog.holdersOf(exactTerm.id(id));
   const entry = position === undefined ? undefined : catalog.sessionAt(position);
   if (!entry?.id) throw new Error(`No session of this project has a record ${id}.`);

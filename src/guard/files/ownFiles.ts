@@ -9,7 +9,7 @@ import { mayBeIn, mayHold } from './places';
 export const SWITCHES_GUARD_OFF = /HARNESS_HUB_DISABLE\W{1,9}[\w, ]{0,60}guard/i;
 export const HUB_SOCKET = /[\\/]run[\\/]hub\.sock|\/tmp\/harness-hub-\d+\/|pipe[\\/]harness-hub-/;
 /** In the hub's folder. The second stands in for the project of a call that came over HTTP. */
-const OPEN_TO_AGENTS = ['skills', 'gateway/no-project'];
+const OPEN_TO_AGENTS = ['skills', 'own-skills', 'gateway/no-project'];
 
 /** Judges a change to a real path. With no `content`, it is removed with all that is in it. */
 export function checkOwnFiles(path: string, content: Value | undefined, inspection: Inspection): void {
