@@ -150,7 +150,7 @@ export interface UserCaller {
   readonly shell?: ShellClues;
 }
 
-export interface ShellClues {
+interface ShellClues {
   readonly pid: number;
   readonly isTerminal: boolean;
   /** The values of the variables that may hold the id of a session or a worker. */

@@ -7,6 +7,9 @@ export class Workbench {
   static async open(editor, folder) {
     const window = new Workbench(await editor.open(folder));
     await window.statusItem.waitFor({ timeout: 120_000 });
+    // A tooltip that opens under the pointer would take the next click, for as long as the pointer stays.
+    const tooltip = '.context-view:has(.monaco-hover)';
+    await window.page.addStyleTag({ content: `${tooltip}, ${tooltip} * { pointer-events: none !important }` });
     await window.statusItem.click();
     await window.page.locator('.sidebar').getByRole('button', { name: 'Harnesses Section' }).waitFor();
     return window;

@@ -1,4 +1,4 @@
-export type Ending = 'done' | 'failed' | 'cancelled' | 'timed-out';
+type Ending = 'done' | 'failed' | 'cancelled' | 'timed-out';
 
 /** A task that runs headless in some harness. */
 export interface Worker {
