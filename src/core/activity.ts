@@ -1,4 +1,5 @@
 import type { Happening, HubEvent, ToolAction, ToolResult } from './events';
+import type { MessageState } from './messages';
 import type { Project } from './project';
 
 /** One entry of the event stream. It is redacted, so it may be shown, printed or handed to another extension. */
@@ -50,7 +51,7 @@ export interface MessageActivity extends Entry {
   readonly message: string;
   readonly from: Named;
   readonly to: Named;
-  readonly state: 'queued' | 'delivered' | 'answered';
+  readonly state: MessageState;
 }
 
 /** Work was handed to another harness. The entry is of the session that it came from, if any. */
@@ -99,6 +100,8 @@ export type AgentStatus = 'working' | 'waiting' | 'idle' | 'done';
 export interface LiveSession extends Pick<Entry, 'harness' | 'session' | 'cwd' | 'project'> {
   /** Short, and unique on this machine, such as `codex-otter`. Messages are addressed to it. */
   readonly name: string;
+  /** Of one on another machine, whose folder and session are not known here. Only `peers` lists those. */
+  readonly machine?: string;
   readonly status: AgentStatus;
   /** The name of the tool that is running. */
   readonly tool?: string;

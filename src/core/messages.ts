@@ -21,10 +21,22 @@ export interface Party {
   /** The project's key. */
   readonly project: string;
   readonly cwd: string;
+  /** Of one on another machine. Its name then ends in `@machine`, and its project and folder are the other end's. */
+  readonly remote?: RemoteAddress;
 }
 
-/** `delivered`: handed to the recipient's harness, or read by the user. `answered`: the recipient has replied to it. */
-export type MessageState = 'queued' | 'delivered' | 'answered';
+/** A machine's id, and what a party is called there. */
+export interface RemoteAddress {
+  readonly machine: string;
+  readonly name: string;
+  readonly mailbox: string;
+}
+
+/**
+ * `delivered`: handed to the recipient's harness, or read by the user. `answered`: the recipient has replied to it.
+ * `refused`: another machine would not take it.
+ */
+export type MessageState = 'queued' | 'delivered' | 'answered' | 'refused';
 
 export interface Message {
   readonly id: string;
@@ -34,8 +46,8 @@ export interface Message {
   readonly to: Party;
   /** Redacted, and untrusted. */
   readonly text: string;
-  /** A `request` wants an answer, an `answer` is the reply to one, and a `result` ends a worker's task. */
-  readonly kind: 'note' | 'request' | 'answer' | 'result';
+  /** A `request` wants an answer, an `answer` is the reply to one, a `result` ends a worker's task, and a `refusal` is the hub's. */
+  readonly kind: 'note' | 'request' | 'answer' | 'result' | 'refusal';
   /** The id of the message that this replies to. */
   readonly replyTo?: string;
   readonly state: MessageState;

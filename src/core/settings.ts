@@ -88,6 +88,26 @@ const workerSettings = {
   minutes: described(z.number().check(z.gt(0), z.lte(1440)), 'How long one may run. Default: 30.'),
 };
 
+export const machineName = z
+  .string()
+  .check(z.regex(/^[a-z\d][a-z\d-]{0,23}$/, 'A name has up to 24 small letters, digits and "-"'));
+
+const machineSettings = z.strictObject({
+  server: described(
+    z.string(),
+    'A NATS server: tls://host:4222, or nats://127.0.0.1:4222. Default: none, which is off.',
+  ),
+  name: described(machineName, 'What other machines call this one. Default: its host name.'),
+  token: described(z.string(), "The server's token."),
+  user: described(z.string(), 'Your user on the server.'),
+  password: described(z.string(), "That user's password."),
+  credsFile: described(z.string(), 'The path of a NATS .creds file.'),
+  caFile: described(z.string(), "The path of the certificate that the server's is checked against."),
+});
+
+/** These hold credentials, and so are no part of `Settings`. */
+export type MachineSettings = z.infer<typeof machineSettings>;
+
 /** The settings file. The editor's completion is generated from this. */
 export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
@@ -95,6 +115,7 @@ export const settingsSchema = z.strictObject({
   guard: z.optional(z.strictObject(guardSettings)),
   relay: z.optional(z.strictObject(relaySettings)),
   workers: z.optional(z.strictObject(workerSettings)),
+  machines: described(machineSettings, 'The relay across machines.'),
   projects: described(
     z.record(
       z.string(),

@@ -9,7 +9,7 @@ import { type HubPaths, hubPaths } from './paths';
 import { readOwnJson, writePrivateFile } from './privateFiles';
 import { clearProblem, reportProblem } from './problems';
 import { isInside, type Project, projectOf, realPath } from './project';
-import { mergeSettings, type Settings, settingsSchema, type WrittenSettings } from './settings';
+import { type MachineSettings, mergeSettings, type Settings, settingsSchema, type WrittenSettings } from './settings';
 
 /** Follows the settings file. While it is invalid the last good one holds, so a typo cannot turn capture back on. */
 export class SettingsFile {
@@ -38,6 +38,13 @@ export class SettingsFile {
   forUser(): Settings {
     this.refresh();
     return mergeSettings([this.written]);
+  }
+
+  machines(): MachineSettings {
+    this.refresh();
+    const { credsFile, caFile, ...rest } = this.written.machines ?? {};
+    const { home } = this.machine;
+    return { ...rest, credsFile: credsFile && expandHome(credsFile, home), caFile: caFile && expandHome(caFile, home) };
   }
 
   /** The real paths of the folders that have settings of their own. */

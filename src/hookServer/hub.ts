@@ -30,6 +30,7 @@ import { relayCalls } from './relayCalls';
 import { SharedVerdicts } from './sharedVerdicts';
 import type { Request } from './wire';
 
+const LINK_AFTER_MS = 300;
 const MARK_SEEN_EVERY_MS = 1000;
 /** Half of what a hook waits unless it is told otherwise. */
 const SLOW_VERDICT_MS = 1000;
@@ -85,6 +86,8 @@ export class Hub {
       ...activityCalls(this.activity, this.guard, this.inbox, this.settings),
       ...relayCalls(this.relay, this.activity.sessions, this.relayCallers),
     };
+    // Not before the hook that started this hub has had its reply.
+    setTimeout(() => this.relay.machines.follow(), LINK_AFTER_MS).unref();
   }
 
   /** Throws when the event could not be stored, which makes the launcher spool it. */
@@ -106,7 +109,13 @@ export class Hub {
   upkeep(): void {
     this.delegation.upkeep();
     this.activity.sessions.sweep();
+    void this.relay.machines.follow();
     this.memory.upkeep(this.settings.forUser().memory.maxMegabytes);
+  }
+
+  /** Whether there is a reason to stay, though no request comes. */
+  isBusy(): boolean {
+    return this.relay.machines.isBusy();
   }
 
   /** Brings the files into their resting state. Requests are still served meanwhile. */
@@ -117,7 +126,7 @@ export class Hub {
   async close(): Promise<void> {
     this.inbox.close();
     this.delegation.close();
-    this.relay.close();
+    await this.relay.close();
     await this.memory.close();
     this.activity.save();
   }

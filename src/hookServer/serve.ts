@@ -57,7 +57,8 @@ export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): 
   if (signal.aborted) onAbort();
   const upkeep = setInterval(() => {
     if (!lock.isHeld() || !findEndpoint(machine)) ending.resolve({ reason: 'its files were removed', handOver: true });
-    else if (exitWhenIdle && performance.now() - lastRequestAt > EXIT_WHEN_IDLE_MS) ending.resolve({ reason: 'idle' });
+    else if (exitWhenIdle && performance.now() - lastRequestAt > EXIT_WHEN_IDLE_MS && !hub.isBusy())
+      ending.resolve({ reason: 'idle' });
     else hub.upkeep();
   }, UPKEEP_EVERY_MS);
 

@@ -11,12 +11,18 @@ export interface Stored extends Message {
   readonly hasRung?: boolean;
   /** The stop that was held because this request had no answer. */
   readonly reminder?: string;
+  /** Its place among the letters to another machine. */
+  readonly order?: number;
+  /** The server has the letter, or for one that came from another machine, its receipt. */
+  readonly isPosted?: boolean;
 }
+
+export class NoRoom extends Error {}
 
 const MOST_QUEUED = { inOneMailbox: 1000, inAll: 5000 };
 const KEPT_PAST = { messages: 2000, characters: 2_000_000 };
 const PRUNE_EVERY = 200;
-const QUEUED_FOR_MS = 7 * 86_400_000;
+export const QUEUED_FOR_MS = 7 * 86_400_000;
 const NONE: readonly Stored[] = [];
 
 /** Every message and its state. Each change is in the file before anyone hears of it. */
@@ -48,16 +54,17 @@ export class Mailboxes {
     return this.byMailbox.get(mailbox)?.map((id) => this.get(id) as Stored) ?? NONE;
   }
 
-  /** The one way in. A result is never refused, since nobody could send it again. */
+  /** The one way in. A result or a refusal always has room, since nobody could send it again. */
   add(message: Message): void {
-    if (message.kind !== 'result') this.checkRoom(message);
+    if (message.kind !== 'result' && message.kind !== 'refusal') this.checkRoom(message);
     if (++this.addedSincePrune > PRUNE_EVERY) this.prune();
     const answered = this.get(message.replyTo ?? '');
-    const answering = answered ? [{ key: answered.id, patch: { state: 'answered' as const } }] : [];
+    const state: MessageState = message.kind === 'refusal' ? 'refused' : 'answered';
+    const answering = answered ? [{ key: answered.id, patch: { state } }] : [];
     this.log.write([{ key: message.id, set: message }, ...answering], true);
     this.index(message);
     this.onChange(message);
-    if (answered && answered.state !== 'answered') this.onChange({ ...answered, state: 'answered' });
+    if (answered && answered.state !== state) this.onChange({ ...answered, state });
   }
 
   change(messages: readonly Stored[], patch: Partial<Stored>): void {
@@ -81,10 +88,10 @@ export class Mailboxes {
 
   private checkRoom({ to }: Message): void {
     if (this.of(to.mailbox).filter(isQueued).length >= MOST_QUEUED.inOneMailbox)
-      throw new Error(`${to.name} has ${MOST_QUEUED.inOneMailbox} unread messages, so this one was not sent.`);
+      throw new NoRoom(`${to.name} has ${MOST_QUEUED.inOneMailbox} unread messages, so this one was not sent.`);
     if (this.log.entries.size >= MOST_QUEUED.inAll) this.prune();
     if (this.log.entries.size >= MOST_QUEUED.inAll && this.all().filter(isQueued).length >= MOST_QUEUED.inAll)
-      throw new Error(`${MOST_QUEUED.inAll} messages are unread on this machine, so this one was not sent.`);
+      throw new NoRoom(`${MOST_QUEUED.inAll} messages are unread on this machine, so this one was not sent.`);
   }
 
   private prune(): void {
@@ -94,7 +101,7 @@ export class Mailboxes {
     const surplus = this.all()
       .reverse()
       .filter((message) => {
-        if (isQueued(message)) return message.time < oldest;
+        if (isQueued(message) || isOwed(message)) return message.time < oldest;
         past.characters += message.text.length;
         return ++past.messages > KEPT_PAST.messages || past.characters > KEPT_PAST.characters;
       });
@@ -116,6 +123,12 @@ export class Mailboxes {
 
 export function isQueued({ state }: { state: MessageState }): boolean {
   return state === 'queued';
+}
+
+/** Whether another machine has yet to be sent this message, or word of its delivery. */
+export function isOwed({ from, to, kind, state, isPosted }: Stored): boolean {
+  if (isPosted || kind === 'refusal') return false;
+  return to.remote ? state === 'queued' : from.remote !== undefined && state !== 'queued';
 }
 
 function isPast(message: Message): boolean {

@@ -12,6 +12,7 @@ import { Collisions } from './collisions';
 import { type Carrier, Delivery } from './delivery';
 import { Directory } from './directory';
 import { ExtraTurns } from './extraTurns';
+import { Machines } from './machines/machines';
 import { Mailboxes, plain } from './mailboxes';
 import { type Firing, Push } from './push';
 import { Sending } from './sending';
@@ -31,6 +32,7 @@ export class Relay {
   readonly waking: Waking;
   readonly workers: WorkerMail;
   readonly collisions: Collisions;
+  readonly machines: Machines;
   private readonly mailboxes: Mailboxes;
   private readonly push: Push;
   private readonly changes = new Changes();
@@ -46,9 +48,11 @@ export class Relay {
     this.mailboxes = new Mailboxes(join(paths.state, 'messages.jsonl'), (message) => {
       announce(activityOf(message));
       changes.announce();
+      if (message.to.remote && message.state === 'queued') this.machines.nudge();
     });
     this.collisions = new Collisions(join(paths.state, 'edits.jsonl'), roster);
     this.directory = new Directory(roster, settings);
+    this.machines = new Machines({ paths, roster, directory: this.directory, mailboxes: this.mailboxes }, settings);
     this.sending = new Sending(this.mailboxes, this.directory);
     this.delivery = new Delivery(this.mailboxes, roster);
     const stops = new Stops(this.mailboxes, this.delivery, roster, turns, changes);
@@ -77,7 +81,7 @@ export class Relay {
   ): Promise<Mail & { request: Message }> {
     const current = (): Message => plain(this.mailboxes.get(request.id) ?? request);
     const isOver = (): true | undefined =>
-      current().state === 'answered' ||
+      ['answered', 'refused'].includes(current().state) ||
       this.delivery
         .waitingFor(request.from)
         .some(({ kind, from }) => kind === 'request' && from.name === request.to.name) ||
@@ -99,14 +103,15 @@ export class Relay {
   }
 
   /** Those who wait try the next hub. */
-  close(): void {
+  close(): Promise<void> {
     this.changes.close();
+    return this.machines.close();
   }
 }
 
 function activityOf({ id, from, to, state, text }: Message): MessageActivity {
   const named = ({ name, harness, session }: Party): Named => ({ name, harness, session });
-  const { harness, session, subagent, cwd, project } = isUser(from) ? to : from;
+  const { harness, session, subagent, cwd, project } = isUser(from) || from.remote ? to : from;
   return {
     kind: 'message',
     id: randomUUID(),

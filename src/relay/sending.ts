@@ -33,6 +33,8 @@ export class Sending {
       const isSeen = original && (isUser(from) ? isUser(original.to) : original.to.mailbox === from.mailbox);
       if (!original || !isSeen || (isQueued(original) && !isUser(from) && !original.receipt))
         throw this.notFound(from, id);
+      if (original.from.remote && !this.directory.remote)
+        throw new Error(`${original.from.name} is on another machine and no server is set, so nothing was sent.`);
       return {
         from,
         to: original.from,
@@ -79,12 +81,16 @@ export class Sending {
   }
 }
 
+export function fitToKeep(text: string): string {
+  return redact(withoutPrivate(printable(text.replace(/\r\n?/g, '\n')))).trim();
+}
+
 function cleaned(text: string): string {
   if (text.length > LONGEST_MESSAGE)
     throw new Error(
       `The message has ${text.length} characters, and the limit is ${LONGEST_MESSAGE}. Write it to a file and send the path.`,
     );
-  const kept = redact(withoutPrivate(printable(text.replace(/\r\n?/g, '\n')))).trim();
+  const kept = fitToKeep(text);
   if (!kept) throw new Error('The message is empty.');
   return kept;
 }

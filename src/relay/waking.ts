@@ -11,7 +11,7 @@ const LONGEST_WAIT_MS = 5 * 60_000;
 
 const WAKES: Record<RelaySettings['wake'], (message: Message) => boolean> = {
   never: () => false,
-  expected: ({ from, kind }) => isUser(from) || kind === 'answer' || kind === 'result',
+  expected: ({ from, kind }) => isUser(from) || kind === 'answer' || kind === 'result' || kind === 'refusal',
   always: () => true,
 };
 

@@ -4,8 +4,10 @@ import type { Mail, Message } from '../core/messages';
 import { oneLine, plural } from '../core/text';
 
 export function peersText({ self, peers }: { self: string; peers: readonly LiveSession[] }): string {
-  const lines = peers.flatMap(({ name, harness, status, cwd, subagents }) => [
-    ...(name === self ? [] : [`${name}: ${harness}, ${status}, in ${cwd}`]),
+  const lines = peers.flatMap(({ name, harness, status, cwd, machine, subagents }) => [
+    ...(name === self
+      ? []
+      : [`${name}: ${harness}, ${status}, ${machine ? `on the machine ${machine}` : `in ${cwd}`}`]),
     ...subagents
       .filter((child) => child.name !== self && child.status !== 'done')
       .map((child) => `${child.name}: a subagent, ${child.status}`),

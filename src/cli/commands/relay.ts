@@ -15,8 +15,8 @@ export async function listAgents({ as, json, allProjects }: Options & { allProje
   else if (self !== USER_NAME) console.log(peersText({ self, peers }));
   else if (peers.length === 0) console.log('No session is live here.');
   else {
-    const rows = peers.flatMap(({ name, harness, status, time, cwd, subagents }) => [
-      [name, harness, status, age(time), cwd],
+    const rows = peers.flatMap(({ name, harness, status, time, cwd, machine, subagents }) => [
+      [name, harness, status, age(time), machine ? `on ${machine}` : cwd],
       ...subagents.map((child) => [child.name, 'subagent', child.status]),
     ]);
     const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));

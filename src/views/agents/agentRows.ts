@@ -69,6 +69,22 @@ export function elsewhereRows(sessions: readonly LiveSession[], children: readon
   return groupRows('Other Projects', description, 'folder-library', children);
 }
 
+/** The group of agents on other machines, if there are any. */
+export function machineRows(sessions: readonly LiveSession[]): Row[] {
+  const rows = sessions.map(
+    ({ name, machine, harness, project, status }) =>
+      new Row({
+        id: `remote ${name}`,
+        label: name,
+        description: facts(status, `on ${machine}`, projectName(project), harnessName(harness)),
+        icon: new vscode.ThemeIcon('remote'),
+        subjects: [name],
+        actions: ['sendMessage'],
+      }),
+  );
+  return groupRows('Other Machines', `${rows.length}`, 'server', rows);
+}
+
 /** The group of calls that were denied lately without the user's say, if there are any. */
 export function deniedRows(events: readonly ActivityEvent[]): Row[] {
   const denials = events

@@ -9,6 +9,7 @@ import type { Method, Params, Result } from '../../hookServer/api';
 import { HubClient } from '../../hookServer/client';
 import type { Worker } from '../../relay/workers/worker';
 import type { Context } from '../context';
+import { trustedRoots } from '../ui/folders';
 import { oneAtATime } from '../ui/oneAtATime';
 import { type Failure, failureOf } from '../wiring/failure';
 import { sessionKey } from './agentText';
@@ -69,6 +70,17 @@ export class Agents {
   /** The latest, oldest first. */
   events(which: Omit<Params<'events'>, 'caller'>): Promise<ActivityEvent[]> {
     return this.client.call('events', { ...this.scope, ...which }, this.ending.signal);
+  }
+
+  /** The agents on other machines in this window's projects, each with the folder here that reaches it. */
+  async onOtherMachines(): Promise<LiveSession[]> {
+    const found = new Map<string, LiveSession>();
+    for (const cwd of trustedRoots()) {
+      // The call is refused where the relay is off.
+      const { peers } = await this.call({ cwd }, 'peers', {}).catch(() => ({ peers: [] }));
+      for (const peer of peers) if (peer.machine) found.set(peer.name, { ...peer, cwd });
+    }
+    return [...found.values()];
   }
 
   workedFiles(): Promise<WorkedFile[]> {

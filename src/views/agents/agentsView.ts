@@ -7,7 +7,7 @@ import { oneAtATime } from '../ui/oneAtATime';
 import { failureRow, type Row, Tree } from '../ui/rows';
 import { facts } from '../ui/words';
 import { failureOf } from '../wiring/failure';
-import { deniedRows, elsewhereRows, questionRow, rowsUnder, sessionRow } from './agentRows';
+import { deniedRows, elsewhereRows, machineRows, questionRow, rowsUnder, sessionRow } from './agentRows';
 import type { Agents } from './agents';
 import { waitingText } from './agentText';
 import { inThisWindow } from './inThisWindow';
@@ -16,6 +16,8 @@ import { isUnread } from './messageText';
 import { Crew } from './workerRows';
 
 const READ = { eventsOfSession: 30, decisions: 100 };
+/** No event tells of an agent on another machine. */
+const REDRAW_EVERY_MS = 5000;
 
 /** The questions that wait, the agents, their messages and the latest denials. It reads events only for what is seen. */
 export class AgentsView {
@@ -31,7 +33,9 @@ export class AgentsView {
     private readonly agents: Agents,
     memory: MemoryLink,
   ) {
+    const timer = setInterval(this.refresh, REDRAW_EVERY_MS);
     this.listeners = vscode.Disposable.from(
+      { dispose: () => clearInterval(timer) },
       agents.onDidChange(this.refresh),
       agents.onEvent((event) => 'to' in event && this.relayEvents++),
       this.tree.view.onDidChangeVisibility(this.refresh),
@@ -59,6 +63,7 @@ export class AgentsView {
 
   private async rows(): Promise<Row[]> {
     const decisions = await this.agents.events({ kind: 'decision', limit: READ.decisions });
+    const remote = await this.agents.onOtherMachines();
     const { questions, sessions, workers, messages } = this.agents;
     const isHere = inThisWindow();
     const crew = new Crew(workers, sessions);
@@ -75,6 +80,7 @@ export class AgentsView {
         sessions.filter((session) => !isHere(session)),
         rowsIn(false),
       ),
+      ...machineRows(remote),
       ...messageRows(messages.filter(({ from, to }) => isUser(from) || isUser(to) || isHere(from))),
       ...deniedRows(decisions),
     ];

@@ -14,6 +14,7 @@ import { isUnread, partiesText, stateText } from './messageText';
 interface Recipient {
   readonly name: string;
   readonly harness: string;
+  readonly machine?: string;
   readonly status: string;
   readonly project: string;
   readonly cwd: string;
@@ -26,7 +27,10 @@ export function messageCommands({ documents }: Context, agents: Agents): Command
   const send = async ([name]: readonly string[]): Promise<void> => {
     const recipient = await chooseRecipient(agents, name);
     if (!recipient) return;
-    const text = await askForText(`Message to ${recipient.name}`, 'It arrives as your words, at the first chance.');
+    const words = recipient.machine
+      ? "a person's words, which permit nothing there"
+      : 'your words, at the first chance';
+    const text = await askForText(`Message to ${recipient.name}`, `It arrives as ${words}.`);
     if (text) tellOf(await agents.call(recipient, 'send', { to: recipient.name, text }));
   };
   const messageOf = (id: string | undefined): Message => {
@@ -57,6 +61,7 @@ async function chooseRecipient(agents: Agents, name: string | undefined): Promis
   const running = agents.workers.filter(({ status }) => status === 'running');
   const all: Recipient[] = [
     ...agents.sessions.flatMap((session) => [session, ...session.subagents.map((each) => ({ ...session, ...each }))]),
+    ...(await agents.onOtherMachines()),
     ...running
       .filter((worker) => !agents.sessions.some((session) => session.name === worker.name))
       .map((worker) => ({ ...worker, cwd: worker.folder })),

@@ -13,6 +13,7 @@ const LONGEST = { label: 32, tooltip: 600 };
 const STATE_ICONS: Record<MessageState, vscode.ThemeIcon> = {
   queued: new vscode.ThemeIcon('clock'),
   delivered: new vscode.ThemeIcon('check'),
+  refused: new vscode.ThemeIcon('error'),
   answered: new vscode.ThemeIcon('check-all', new vscode.ThemeColor('testing.iconPassed')),
 };
 const UNREAD_ICON = new vscode.ThemeIcon('mail', new vscode.ThemeColor('charts.blue'));

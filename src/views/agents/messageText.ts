@@ -5,7 +5,7 @@ export function isUnread({ to, state }: Pick<Message, 'state'> & { readonly to: 
 }
 
 export function stateText({ to, state }: Message): string {
-  return isUser(to) ? { queued: 'unread', delivered: 'read', answered: 'answered' }[state] : state;
+  return isUser(to) ? { queued: 'unread', delivered: 'read', answered: 'answered', refused: 'refused' }[state] : state;
 }
 
 export function partiesText({ from, to }: Message): string {

@@ -37,7 +37,9 @@ async function tellOf(messages: readonly Message[]): Promise<void> {
   const latest = messages.at(-1);
   if (!latest) return;
   const more = messages.length > 1 ? ` (and ${messages.length - 1} more)` : '';
-  const verb = { note: 'says', request: 'asks', answer: 'answers', result: 'has ended' }[latest.kind];
+  const verb = { note: 'says', request: 'asks', answer: 'answers', result: 'has ended', refusal: 'was not reached' }[
+    latest.kind
+  ];
   const open = { title: 'Open', command: 'harnessHub.showMessage' };
   const choices = latest.kind === 'result' ? [open] : [{ title: 'Reply', command: 'harnessHub.reply' }, open];
   const text = literal(`${latest.from.name} ${verb}: “${glimpse(latest.text, QUOTED)}”${more}`);

@@ -84,7 +84,7 @@ export interface MessageActivity extends Entry {
   readonly message: string;
   readonly from: Named;
   readonly to: Named;
-  readonly state: 'queued' | 'delivered' | 'answered';
+  readonly state: 'queued' | 'delivered' | 'answered' | 'refused';
 }
 
 /** Work was handed to another harness. The entry is of the session that it came from, if any. */
