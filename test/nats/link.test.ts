@@ -24,6 +24,10 @@ test('a link that is down shows its cause, hides the credentials, and follows th
   expect(a.sandbox.hubFilesHolding(wrong).sort()).toEqual([settings, join(state, 'last-good-settings.json')]);
 
   const b = await useMachine({});
+  const verdictOn = async ({ sandbox }, file) => (await sandbox.cli(['guard', 'check', `cat ${file}`])).stdout;
+  for (const file of [settings, join(state, 'last-good-settings.json'), join(state, 'machine-seed')])
+    expect(await verdictOn(a, file)).toContain('read-secret');
+  expect(await verdictOn(b, b.sandbox.paths.settings)).not.toContain('read-secret');
   expect(readdirSync(b.sandbox.paths.state)).not.toContain('machine-seed');
   for (const machine of [a, b]) machine.set({ machines: { server: server.url, token } });
   await Promise.all([a.meet(), b.meet()]);

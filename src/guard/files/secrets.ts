@@ -15,7 +15,7 @@ const CREDENTIALS_NAME = new RegExp(
   `^(?:${anyOf(`id_(?:rsa|dsa|ecdsa|ed25519).* [._]netrc \\.git-credentials \\.pgpass \\.pypirc \\.vault-token \\.htpasswd
   \\.?credentials\\.(?:json|toml|tfrc\\.json) application_default_credentials\\.json client_secret.*\\.json kubeconfig
   service[-_]?account.*\\.json \\.?secrets\\.(?:json|ya?ml|toml) master\\.key terraform\\.tfstate ssh_host_\\w+_key
-  .+\\.(?:p12|pfx|jks|ppk|kdbx|keychain(?:-db)?) wallet\\.dat logins\\.json key4\\.db cookies\\.sqlite Login\\sData`)})$`,
+  .+\\.(?:p12|pfx|jks|ppk|kdbx|creds|keychain(?:-db)?) machine-seed wallet\\.dat logins\\.json key4\\.db cookies\\.sqlite Login\\sData`)})$`,
   'i',
 );
 /** Folders and files in a home. */
@@ -31,6 +31,7 @@ const PUBLIC_IN_HOME =
 const ON_SYSTEM =
   /^(?:\/private)?\/etc\/(?:g?shadow-?$|master\.passwd$|ssl\/private)|^\/proc\/[^/]+\/environ$|\/secrets\/kubernetes\.io\/.*token$|^\/run\/secrets\/|\/(?:Default|Profile \d+)\/(?:Network\/)?Cookies$/;
 const ANY_HOME = /^(?:\/root|(?:\/[a-z])?\/(?:home|Users)\/[^/]+)\//;
+const SERVER_SECRET = /"(?:token|password)"\s*:/;
 const LARGEST_KEY = 100_000;
 
 export function secretKindOf(path: string, places: Places): SecretKind | undefined {
@@ -51,11 +52,13 @@ function kindByName(name: string): SecretKind | undefined {
   return name.startsWith('id_') && mayMatch(name, 'id_rsa') ? 'credentials' : undefined;
 }
 
-/** A `.pem` is as often a certificate as a key, and most projects' `.npmrc` holds no token. */
+/** A `.pem` is as often a certificate as a key, and most projects' `.npmrc` holds no token, nor do the hub's settings. */
 function kindByContent(path: string, name: string, places: Places): SecretKind | undefined {
-  if (!/\.(?:pem|key|p8)$|^\.npmrc$/.test(name)) return undefined;
+  const isHubSettings = name === 'settings.jsonc' || name === 'last-good-settings.json';
+  if (!isHubSettings && !/\.(?:pem|key|p8)$|^\.npmrc$/.test(name)) return undefined;
   const stats = places.exists(path) ? statSync(places.native(path)) : undefined;
   const text = stats?.isFile() && stats.size < LARGEST_KEY ? readFileSync(places.native(path), 'utf8') : undefined;
+  if (isHubSettings) return text?.includes('"machines"') && SERVER_SECRET.test(text) ? 'credentials' : undefined;
   if (name === '.npmrc') return /_(?:auth|authToken|password) ?= ?[^$\s]/.test(text ?? '') ? 'credentials' : undefined;
   if (text?.includes('-----BEGIN')) return text.includes('PRIVATE KEY') ? 'credentials' : undefined;
   return /cert|chain|pub|crt|csr|bundle|(?:^|[._-])(?:root)?ca[._-]/i.test(name) ? undefined : 'credentials';

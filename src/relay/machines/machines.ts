@@ -66,7 +66,11 @@ export class Machines {
 
   private report(cause: string | undefined): void {
     const { paths } = this.local;
-    if (cause) reportProblem(paths, { subject: PROBLEM, message: `The link to other machines is down: ${cause}` });
-    else clearProblem(paths, PROBLEM);
+    try {
+      if (cause) reportProblem(paths, { subject: PROBLEM, message: `The link to other machines is down: ${cause}` });
+      else clearProblem(paths, PROBLEM);
+    } catch {
+      // A full disk must not end the hub, and leaves nowhere to say so.
+    }
   }
 }
