@@ -12,6 +12,7 @@ const PARTS = {
   guard: async () => (await import('./guard')).guard,
   gateway: async () => (await import('./gateway')).gateway,
   recall: async () => (await import('./recall')).recall,
+  experience: async () => (await import('./experience')).experience,
   scale: async () => (await import('./scale')).scale,
 };
 const options = { locomo: { type: 'string' }, sizes: { type: 'string' } };

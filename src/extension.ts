@@ -27,7 +27,14 @@ import { MemoryLink } from './views/memory/memoryLink';
 import { Announcer } from './views/notices/announcer';
 import { createServersView } from './views/servers/serversView';
 import { sharingCommands } from './views/servers/sharingCommands';
+import { draftCommands } from './views/skills/draftCommands';
+import { suggestionCommands } from './views/skills/suggestionCommands';
 import { createStatusBarItem } from './views/statusBar';
+import { publishCommands } from './views/team/publishCommands';
+import { reviewCommands } from './views/team/reviewCommands';
+import { Team } from './views/team/team';
+import { teamCommands } from './views/team/teamCommands';
+import { announceAssets } from './views/team/teamToasts';
 import { createTimeline } from './views/timeline/timeline';
 import { registerCommands } from './views/ui/commands';
 import { showFailure } from './views/ui/messages';
@@ -40,9 +47,11 @@ export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
     const context = createContext(extension, thisMachine());
     const memory = new MemoryLink(context);
     const agents = new Agents(context);
+    const team = new Team(context);
     extension.subscriptions.push(
       memory,
       agents,
+      team,
       registerCommands({
         ...harnessCommands(context),
         ...projectCommands(context),
@@ -55,6 +64,11 @@ export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
         ...handoffCommands(context, agents, memory),
         ...approvalCommands(context, agents),
         ...guardCommands(context),
+        ...suggestionCommands(context, memory),
+        ...draftCommands(context),
+        ...teamCommands(team),
+        ...reviewCommands(context, team),
+        ...publishCommands(context, team),
         ...hubCommands(context),
       }),
       createHarnessesView(context),
@@ -62,7 +76,8 @@ export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
       new FileMarks(agents),
       announceMessages(context, agents),
       createTimeline(context, agents, memory),
-      createServersView(context),
+      createServersView(context, team),
+      announceAssets(context, team),
       createMemoryControls(context, memory),
       provideMcpServer(context),
       createStatusBarItem(context, agents),

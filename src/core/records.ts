@@ -20,6 +20,10 @@ export interface MemoryRecord {
   readonly pinned?: boolean;
   /** On a note: it holds in every project. */
   readonly personal?: boolean;
+  /** On a teammate's note: who wrote it. */
+  readonly author?: string;
+  /** On a teammate's note: the id of the remote that it follows. */
+  readonly team?: string;
   readonly tool?: ToolFacts;
 }
 

@@ -33,7 +33,8 @@ const ONLY_LOOKS = new RegExp(
     'clear|history|man|lsof|pgrep|uname|id|realpath|readlink|basename|dirname|harness-hub|apply_patch',
     '(?:Get|Select|Test|Write|Format)-\\w+|Set-Location',
     'git (?:status|diff|log|show|blame|grep|ls-\\w+|rev-\\w+|describe|reflog|shortlog)',
-    '\\S+ (?:\\S+ )?(?:ls|list|ps|logs|view|show|status|info|get|describe|inspect|version|help)',
+    '(?!go get)\\S+ (?:\\S+ )?(?:ls|list|ps|logs|view|show|status|info|get|describe|inspect|help)',
+    '(?:git|go|docker|kubectl|helm|terraform) version',
   ].join('|')})(?: |$)`,
 );
 const LISTS_WHEN_BARE = /^git (?:branch|tag|remote)$/;

@@ -31,10 +31,17 @@ export function workerCommands(context: Context, agents: Agents): Commands {
   };
 }
 
-async function startWorker({ machine, runtimeFolder, wiring }: Context, folder: string): Promise<void> {
+export async function pickWorkerHarness(
+  wiring: Context['wiring'],
+  folder: string,
+): Promise<{ id: string; label: string } | undefined> {
   const items = (await wiring.call('workerHarnesses', folder)).map((id) => ({ label: harnessName(id), id }));
   if (items.length === 0) throw new Error("No harness that can be a worker is on the editor's PATH.");
-  const harness = await vscode.window.showQuickPick(items, { placeHolder: 'Choose a harness for the worker' });
+  return vscode.window.showQuickPick(items, { placeHolder: 'Choose a harness for the worker' });
+}
+
+async function startWorker({ machine, runtimeFolder, wiring }: Context, folder: string): Promise<void> {
+  const harness = await pickWorkerHarness(wiring, folder);
   const place = harness && (await vscode.window.showQuickPick(PLACES, { placeHolder: 'Where should it work?' }));
   const task = place && (await askForText(`Task for ${harness.label}`, 'Its result comes to you as a message.'));
   if (!task) return;

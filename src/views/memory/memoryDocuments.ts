@@ -28,7 +28,7 @@ async function textOf(memory: MemoryLink, item: Item): Promise<string> {
   const { id, kind } = item;
   const record = await memory.recordOf(item);
   if (!record) return 'This is no longer in memory.';
-  const author = memory.nameOf(record.harness);
+  const author = memory.writerOf(record);
   if (kind === 'injected') return injectedText(await memory.read(item, 'session', { id, limit: 0 }), author);
   if (kind !== 'session') return recordText(record, author);
   const start = await memory.read(item, 'session', { id, limit: TURNS.first });

@@ -60,6 +60,11 @@ export class MemoryLink {
     return this.context.monitor.survey?.harnesses.find(({ id }) => id === harness)?.name ?? harness;
   }
 
+  /** Who wrote a record: a teammate, a harness or the user. */
+  writerOf({ author, harness }: MemoryRecord): string {
+    return author ?? this.nameOf(harness);
+  }
+
   dispose(): void {
     clearTimeout(this.timer);
     this.watcher?.dispose();

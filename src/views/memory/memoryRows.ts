@@ -34,16 +34,20 @@ export function listRow({ id, label, icon, rows, total }: List): Row {
 }
 
 export function noteRow(root: string, note: MemoryRecord, memory: MemoryLink): Row {
-  const { id, text, pinned, personal, harness, time } = note;
-  const description = facts(personal && 'personal', age(time));
+  const { id, text, pinned, personal, author, time } = note;
+  const description = facts(author, personal && 'personal', age(time));
   return new Row({
     id: `note ${root} ${personal} ${id}`,
     label: clip(oneLine(text), LONGEST_LABEL),
     description,
-    tooltip: [...clip(text, LONGEST_TOOLTIP).split('\n'), '', facts(`By ${memory.nameOf(harness)}`, description)],
-    icon: new vscode.ThemeIcon(pinned ? 'pinned' : personal ? 'person' : 'note'),
+    tooltip: [
+      ...clip(text, LONGEST_TOOLTIP).split('\n'),
+      '',
+      facts(`By ${memory.writerOf(note)}`, personal && 'personal', age(time)),
+    ],
+    icon: new vscode.ThemeIcon(pinned ? 'pinned' : author ? 'organization' : personal ? 'person' : 'note'),
     subjects: [root, uriOf({ folder: root, kind: 'note', id }).toString()],
-    actions: ['editNote', pinned ? 'unpinNote' : 'pinNote', 'forget'],
+    actions: author ? ['forget'] : ['editNote', pinned ? 'unpinNote' : 'pinNote', 'publish', 'forget'],
     runs: 'openMemory',
   });
 }
@@ -58,7 +62,7 @@ export function sessionRow(root: string, session: SessionHeading, memory: Memory
     tooltip: [goal, '', facts(description, plural(records, 'record'))],
     icon: new vscode.ThemeIcon('comment-discussion'),
     subjects: [root, uriOf({ folder: root, kind: 'session', id }).toString()],
-    actions: ['resumeSession', 'continueIn', 'showInjected', 'forget'],
+    actions: ['resumeSession', 'continueIn', 'showInjected', 'draftSkill', 'forget'],
     runs: 'openMemory',
   });
 }

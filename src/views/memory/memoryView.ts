@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Context } from '../context';
+import { suggestionRow } from '../skills/skillRows';
 import { trustedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
 import { oneAtATime } from '../ui/oneAtATime';
@@ -66,9 +67,13 @@ export class MemoryView {
     const { memory } = this;
     const place = { folder: root };
     const [notesId, sessionsId] = [`notes ${root}`, `sessions ${root}`];
-    const [notes, { sessions, total }] = await Promise.all([
+    const [notes, { sessions, total }, suggested] = await Promise.all([
       memory.read(place, 'notes', {}),
       memory.read(place, 'sessions', { limit: this.lengthOf(sessionsId) }),
+      memory.read(place, 'suggestions', {}).then(
+        (suggestions) => suggestions.map((suggestion) => suggestionRow(root, suggestion)),
+        (error) => [failureRow(failureOf(error))],
+      ),
     ]);
     const hasNoneOfItsOwn = total === 0 && notes.every(({ personal }) => personal);
     const mayHaveMoved = hasNoneOfItsOwn && (await movedProjects(memory, root)).length > 0;
@@ -79,6 +84,17 @@ export class MemoryView {
       ...restrictions.map((restriction) => restrictionRow(root, restriction, memory)),
       ...(mayHaveMoved ? [reuniteRow(root)] : []),
       listRow({ id: notesId, label: 'Notes', icon: 'notebook', rows: noteRows, total: notes.length }),
+      ...(suggested.length > 0
+        ? [
+            listRow({
+              id: `suggestions ${root}`,
+              label: 'Suggested Skills',
+              icon: 'lightbulb',
+              rows: suggested,
+              total: suggested.length,
+            }),
+          ]
+        : []),
       listRow({ id: sessionsId, label: 'Sessions', icon: 'history', rows: sessionRows, total }),
     ];
     return { root, rows, isEmpty: total + notes.length === 0, mayHaveMoved };

@@ -98,12 +98,12 @@ async function hitsFor(memory: MemoryLink, folder: string, search: Search): Prom
 }
 
 function hitOf(memory: MemoryLink, folder: string, record: FoundRecord): Hit {
-  const { id, kind, harness, session, time, branch, personal, project, text } = record;
+  const { id, kind, session, time, branch, personal, project, text } = record;
   const where = project && `in ${basename(folderOfKey(project))}`;
   return {
     item: { folder, projectKey: project, kind, id },
     label: literal(text),
-    detail: literal(facts(personal ? 'personal note' : kind, memory.nameOf(harness), age(time), branch, where)),
+    detail: literal(facts(personal ? 'personal note' : kind, memory.writerOf(record), age(time), branch, where)),
     iconPath: KIND_ICONS[kind],
     buttons: session && !personal ? [OPEN_SESSION] : [],
     alwaysShow: true,

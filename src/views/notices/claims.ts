@@ -15,7 +15,7 @@ export interface Notice {
 export class Claims {
   private readonly folder: string;
 
-  constructor(paths: HubPaths, kind: 'notices' | 'questions' | 'announced-messages' = 'notices') {
+  constructor(paths: HubPaths, kind: 'notices' | 'questions' | 'announced-messages' | 'announced-assets' = 'notices') {
     this.folder = join(paths.state, kind);
   }
 

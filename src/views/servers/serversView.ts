@@ -1,22 +1,30 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { UserSkill } from '../../connectors/report';
 import type { ServerCopy, UserServer } from '../../connectors/servers/inventory';
 import { SKILL_FILE } from '../../connectors/skills/folders';
+import { plural } from '../../core/text';
 import type { Context } from '../context';
+import { draftRow } from '../skills/skillRows';
+import type { Team } from '../team/team';
+import { teamRows } from '../team/teamRows';
 import { failureRow, ICONS, Row, Tree } from '../ui/rows';
 import type { Survey } from '../wiring/survey';
 
 const MOST_NAMED = 2;
 
-/** The user's own MCP servers and skills. A survey holds no secret, so no row can show one. */
-export function createServersView({ monitor }: Context): vscode.Disposable {
+/** The user's own MCP servers and skills, and their teams' assets. A survey holds no secret, so no row can show one. */
+export function createServersView({ monitor }: Context, team: Team): vscode.Disposable {
   const tree = new Tree('harnessHub.servers');
-  const listener = monitor.onDidChange(() => {
+  const draw = (): void => {
     const { survey, failure } = monitor;
-    tree.show(failure ? [failureRow(failure)] : survey ? rowsOf(survey) : []);
-  });
-  return vscode.Disposable.from(tree, listener);
+    tree.show([...teamRows(team), ...(failure ? [failureRow(failure)] : survey ? rowsOf(survey) : [])]);
+    const draftFolders = survey?.drafts.map(({ file }) => dirname(file));
+    void vscode.commands.executeCommand('setContext', 'harnessHub.draftFolders', draftFolders);
+    const value = team.pending.length;
+    tree.view.badge = { value, tooltip: `${plural(value, 'team asset')} to review` };
+  };
+  return vscode.Disposable.from(tree, monitor.onDidChange(draw), team.onDidChange(draw));
 }
 
 /** Whose copy it is, and where. */
@@ -29,12 +37,13 @@ export function copyTooltip({ runs, transport, sets, file, line }: ServerCopy): 
   return [runs, ...(sets.length > 0 ? [`${what}: ${sets.join(', ')}`] : []), `${file}:${line}`];
 }
 
-function rowsOf({ inventory, skills, harnesses }: Survey): Row[] {
+function rowsOf({ inventory, skills, drafts, harnesses }: Survey): Row[] {
   const nameOf = (id: string): string => harnesses.find((harness) => harness.id === id)?.name ?? id;
   return [
     ...inventory.unreadable.map(failureRow),
     ...inventory.servers.map(serverRow),
     ...skills.map((skill) => skillRow(skill, skill.harnesses.map(nameOf))),
+    ...drafts.map(draftRow),
   ];
 }
 
@@ -75,7 +84,7 @@ function skillRow({ name, folder, shared }: UserSkill, holders: readonly string[
     tooltip: [`Skill ${name}`, holders.join(', '), folder],
     icon: new vscode.ThemeIcon('book'),
     subjects: [folder],
-    actions: shared ? [] : ['shareSkill'],
+    actions: shared ? ['publish'] : ['shareSkill', 'publish'],
     opens: { file: join(folder, SKILL_FILE) },
   });
 }

@@ -8,6 +8,7 @@ import type { Inventory } from '../../connectors/servers/inventory';
 import { lastSeenFolder } from '../../core/lastSeen';
 import type { HubPaths } from '../../core/paths';
 import { openProblems, type Problem, problemsFolder } from '../../core/problems';
+import { Drafts, type SkillDraft } from '../../memory/experience/drafts';
 import { type Failure, failureOf } from './failure';
 import type { MemoryState, MemorySwitches } from './memorySwitches';
 
@@ -21,6 +22,7 @@ export interface Survey {
   readonly foreignHooks: Readonly<Record<string, readonly ForeignHook[]>>;
   readonly inventory: Inventory;
   readonly skills: readonly UserSkill[];
+  readonly drafts: readonly SkillDraft[];
   readonly memory: MemoryState;
   readonly problems: readonly Problem[];
   /** A change to any of these paths may change the survey. */
@@ -69,6 +71,7 @@ export function survey(
     ...quiet.map(({ id }) => join(lastSeenFolder(paths), id)),
     ...projects.flatMap(({ root, source, instructions }) => [root, source, ...instructions.map(({ file }) => file)]),
     paths.settings,
+    paths.drafts,
     problemsFolder(paths),
     ...problems.flatMap(({ file }) => file ?? []),
   ];
@@ -79,6 +82,7 @@ export function survey(
     foreignHooks: connectors.foreignHooks(),
     inventory,
     skills,
+    drafts: new Drafts(paths).list(),
     memory,
     problems,
     sources,

@@ -7,6 +7,8 @@ import { versionsOf } from '../../connectors/versions';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { AuditLog } from '../../guard/auditLog';
+import { installDraft, polishDraft } from '../../hookServer/skillDrafts';
+import { Drafts } from '../../memory/experience/drafts';
 import { installRuntime } from '../../shims/install';
 import { auditText } from '../guard/guardText';
 import { checkCommand } from './checkCommand';
@@ -19,6 +21,7 @@ const machine = thisMachine();
 const connectors = new Connectors(machine);
 const switches = new MemorySwitches(machine);
 const openings = new Openings(machine);
+const drafts = new Drafts(hubPaths(machine));
 
 const operations = {
   installRuntime: () => installRuntime(machine, { folder: workerData, host: 'editor' }),
@@ -31,6 +34,11 @@ const operations = {
   copyServer: connectors.copyServer.bind(connectors),
   planShareSkill: connectors.planShareSkill.bind(connectors),
   shareSkill: connectors.shareSkill.bind(connectors),
+  drafts: drafts.list.bind(drafts),
+  addDraft: drafts.add.bind(drafts),
+  settleDraft: drafts.settle.bind(drafts),
+  polishDraft: polishDraft.bind(undefined, machine, workerData),
+  installDraft: installDraft.bind(undefined, machine, connectors),
   versions: (ids: string[]) => versionsOf(machine, ids),
   resumeLaunch: resumeLaunch.bind(undefined, machine),
   workerHarnesses: workerHarnesses.bind(undefined, machine),
