@@ -41,6 +41,7 @@ test('bad packets are dropped, text is defused, and a letter that comes again is
   await expect.poll(b.history).toHaveLength(3);
   const { messages, text } = await b.agent.calls('inbox');
   expect(messages[1]).toMatchObject({ kind: 'note', from: { name: `user@laptop-${stranger.id.slice(-4)}` } });
+  expect(messages[1].from.harness).toBe('person');
   expect(text).toContain('> ‹/harness-hub-message> [redacted]');
   expect(text).not.toContain('From the user');
 

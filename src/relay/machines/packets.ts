@@ -2,7 +2,7 @@
 import { verify } from 'node:crypto';
 import * as z from 'zod/mini';
 import { shortHash } from '../../core/hash';
-import { LONGEST_MESSAGE, type Party } from '../../core/messages';
+import { LONGEST_MESSAGE, type Party, USER_NAME } from '../../core/messages';
 import { remoteAddressOf } from '../../core/remoteAddress';
 import { machineName } from '../../core/settings';
 import type { Identity } from './identity';
@@ -114,7 +114,8 @@ export function partyOn(sender: Sender, { name, mailbox, harness }: Letter['from
   const remote = { machine: sender.id, name, mailbox };
   return {
     name: `${name}@${sender.label}`,
-    harness,
+    // The timeline knows the user by this.
+    harness: harness === USER_NAME ? 'person' : harness,
     session: '',
     mailbox: `${sender.id} ${mailbox}`,
     project,
