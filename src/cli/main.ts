@@ -7,6 +7,7 @@ import { addHubCommands } from './hubCommands';
 import { addMemoryCommands } from './memoryCommands';
 import { addRelayCommands } from './relayCommands';
 import { addSharingCommands } from './sharingCommands';
+import { addTeamCommands } from './teamCommands';
 import { addWiringCommands } from './wiringCommands';
 
 const BAD_USAGE = 2;
@@ -23,6 +24,7 @@ addMemoryCommands(program);
 addGuardCommands(program);
 addRelayCommands(program);
 addDelegationCommands(program);
+addTeamCommands(program);
 addHubCommands(program);
 
 // As in `harness-hub export | head`.

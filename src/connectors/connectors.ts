@@ -10,7 +10,7 @@ import { ProjectInstructions } from './instructions/projectInstructions';
 import { type ForeignHook, foreignHooksOf } from './neighbours';
 import { type Outcomes, outcomesOf } from './outcomes';
 import { pathOf } from './parts';
-import { draftConnect, draftUninstall, isPresent } from './planning/connection';
+import { draftConnect, draftRelink, draftUninstall, isPresent } from './planning/connection';
 import { Draft } from './planning/draft';
 import { ProjectWiring } from './project/projectWiring';
 import { HARNESSES } from './registry';
@@ -128,6 +128,18 @@ export class Connectors {
   /** Gives a skill of the user's to every harness that is present. Uninstalling leaves what this writes. */
   shareSkill(folder: string): Plan {
     return this.apply('adding', (draft) => draftShareSkill(draft, this.harnesses, folder));
+  }
+
+  /** Makes the connected harnesses follow the hub's assets. Returns the plans' notes, and why any harness could not. */
+  relink(): string[] {
+    const { connections } = this.draft().manifest;
+    const notes = this.harnesses
+      .filter(({ id }) => connections[id]?.length)
+      .flatMap((harness) => {
+        const plan = orConfigError(() => this.apply('adding', (draft) => draftRelink(draft, harness)));
+        return plan instanceof ConfigError ? plan.message : plan.notes;
+      });
+    return [...new Set(notes)];
   }
 
   /** The files, links and roots whose change can alter a status. Some may not exist. */

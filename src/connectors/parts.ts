@@ -1,11 +1,12 @@
 import { pathsOf } from '../core/machine';
+import { assetFolder } from '../core/team';
 import type { FormatName, Json } from './formats/format';
 import type { HookForm, HookLaunch } from './launch';
 import type { Site } from './site';
 import { SKILL } from './skills/memorySkill';
 
 /** One thing that a harness needs on disk. Parts are plain data, so the manifest can record them as written. */
-export type Part = ConfigPart | OwnedFile | SkillLink;
+export type Part = ConfigPart | OwnedFile | SkillLink | Definition;
 export type ConfigPart = Hooks | Server | Permission;
 export type JsonObject = { readonly [key: string]: Json };
 
@@ -65,6 +66,13 @@ export interface SkillLink {
   readonly target: string;
   /** The harness follows no links, so it gets a copy. */
   readonly copy?: boolean;
+}
+
+/** A copy of a team's agent definition or command. */
+export interface Definition {
+  readonly kind: 'definition';
+  readonly path: string;
+  readonly source: string;
 }
 
 interface HookLayout {
@@ -128,6 +136,25 @@ export function skill(site: Site, folder: string, options?: Pick<SkillLink, 'cop
       (name): Part => ({ kind: 'skill', path: join(folder, name), target: join(site.hub.skills, name), ...options }),
     ),
   ];
+}
+
+/** The team's agent definitions and commands, each in the folder of the root from which the harness reads Markdown ones. */
+export function definitions(site: Site, folders: { readonly agent?: string; readonly command?: string }): Definition[] {
+  return (['agent', 'command'] as const).flatMap((kind) => {
+    const [from, to] = [assetFolder(site.hub, kind), folders[kind]];
+    if (!to) return [];
+    const names = site.namesIn(from).filter((name) => name.endsWith('.md'));
+    return names.map((name) => ({
+      kind: 'definition',
+      path: site.inRoot(to, name),
+      source: pathsOf(site).join(from, name),
+    }));
+  });
+}
+
+/** Whether it is there because of what the hub's folders of assets hold. */
+export function isAsset({ kind }: Pick<Part, 'kind'>): boolean {
+  return kind === 'skill' || kind === 'definition';
 }
 
 export function isInConfig(part: Part): part is ConfigPart {

@@ -26,7 +26,7 @@ export interface HarnessStatus {
 }
 
 export interface EntryStatus {
-  readonly kind: 'hook' | 'mcp' | 'permission' | 'skill' | 'file';
+  readonly kind: 'hook' | 'mcp' | 'permission' | 'skill' | 'definition' | 'file';
   /** The event, server or skill. */
   readonly name: string;
   readonly file: string;

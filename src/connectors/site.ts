@@ -55,7 +55,7 @@ export function projectSite(draft: Draft, harness: Harness, root: string, isLoca
   return { ...siteAt(draft, harness, {}, root), platform: 'linux', scope: isLocal ? 'local' : 'project', hooks };
 }
 
-function connectedSites(draft: Draft, harness: Harness): Site[] {
+export function connectedSites(draft: Draft, harness: Harness): Site[] {
   return (draft.manifest.connections[harness.id] ?? []).map(({ moved }) => siteAt(draft, harness, moved));
 }
 

@@ -7,7 +7,7 @@ import { ConfigError, orConfigError } from './configError';
 import { type Payload, textOf } from './dialect';
 import type { Harness, InstalledHook } from './harness';
 import { inShell, type ProgramLaunch } from './launch';
-import { type Hooks, isInConfig, type Part } from './parts';
+import { type Hooks, isAsset, isInConfig, type Part } from './parts';
 import { connectionAt, isPresent } from './planning/connection';
 import type { Draft } from './planning/draft';
 import { findPermission, permissionAddress, permissionName } from './planning/entries';
@@ -56,7 +56,7 @@ function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
 
   // Entries may be there with no record, as when the config came from another machine. Shared ones prove nothing.
   const unrecorded = (): EntryStatus[] => entriesAmong(draft, without(draft, wanted, partsInUse(draft.manifest)));
-  if (!written && unrecorded().every(({ kind }) => kind === 'skill')) return { state: 'detected', ...NOTHING };
+  if (!written && unrecorded().every(isAsset)) return { state: 'detected', ...NOTHING };
 
   // Drift is what differs both from what we wrote and from what we want. The rest is an update.
   const toDo = findingsFor(draft, harness, wanted);

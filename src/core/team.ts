@@ -1,6 +1,7 @@
 // What the front ends, the team feature and the features that serve it agree on.
 import { join } from 'node:path';
 import type { HubPaths } from './paths';
+import type { MemoryRecord } from './records';
 
 export const ASSET_KINDS = ['skill', 'agent', 'command', 'guard'] as const;
 export type AssetKind = (typeof ASSET_KINDS)[number];
@@ -98,4 +99,43 @@ export interface PublishPreview {
 /** The status after a change, with sentences for the user, such as where a skill of their own kept its place. */
 export interface TeamReport extends TeamStatus {
   readonly notices: readonly string[];
+}
+
+export const AUTOPULL_SWITCHES = {
+  skillsAndNotes: 'HARNESS_HUB_AUTOPULL_DISABLED',
+  otherAssets: 'HARNESS_HUB_ASSET_AUTOPULL_DISABLED',
+} as const;
+
+/** What a background pull takes from the session that starts it: where git finds its config and credentials, and no token. */
+export const GIT_VARIABLES = [
+  ...['SSH_AUTH_SOCK', 'GIT_SSH', 'GIT_SSH_COMMAND', 'GIT_CONFIG_GLOBAL', 'GIT_SSL_CAINFO', 'XDG_CONFIG_HOME'],
+  ...['DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'REMOTE_CONTAINERS_IPC', 'WSL_INTEROP', 'APPDATA', 'LOCALAPPDATA'],
+  ...['http_proxy', 'https_proxy', 'HTTPS_PROXY', 'no_proxy', 'NO_PROXY'],
+];
+
+/** Where the assets of a kind are installed. The connectors and the guard take them from there. */
+export function assetFolder(paths: HubPaths, kind: AssetKind): string {
+  return kind === 'skill' ? paths.skills : join(paths.root, 'team', `${kind}s`);
+}
+
+/** The connected harnesses, as the team feature needs them. */
+export interface AssetLinks {
+  /** The name of the product's own skill. */
+  readonly ownSkill: string;
+  /** Makes the harnesses follow the asset folders. Returns what the user should know of it. */
+  relink(): string[];
+}
+
+/** Memory, as the team feature needs it. A project is named by its key. */
+export interface NoteStore {
+  /** Stands in for a key, for the personal notes. */
+  readonly personal: string;
+  /** Those that have records and are still there. */
+  projects(): string[];
+  isEnabled(project: string): boolean;
+  notesIn(project: string): Promise<MemoryRecord[]>;
+  /** Whether the user has forgotten the record of this id, or all that the project held at its time. */
+  isForgotten(project: string, note: MemoryRecord): boolean;
+  /** Adds or replaces notes, and removes others with no mark against their return. */
+  change(project: string, put: readonly MemoryRecord[], removed: readonly MemoryRecord[]): Promise<void>;
 }

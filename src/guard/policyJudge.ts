@@ -45,7 +45,7 @@ export class PolicyJudge implements Judge {
       await inspection.finish();
     } catch (error) {
       const cause = error instanceof PastLimit ? `it ${error.message}` : `of an error (${messageOf(error)})`;
-      failure = (inspection?.policy ?? new Policy(settings, {})).finding('not-judged', cause);
+      failure = (inspection?.policy ?? new Policy(settings, [])).finding('not-judged', cause);
     }
     const findings = [...(inspection?.findings.values() ?? []), ...(failure ? [failure] : [])];
     return findings.sort((a, b) => Number(b.verdict === 'deny') - Number(a.verdict === 'deny'));
@@ -61,7 +61,7 @@ export class PolicyJudge implements Judge {
 
   private policyIn({ root }: Project, settings: GuardSettings): Policy {
     const ofProject = this.projectFiles.policyIn(root);
-    const policy = new Policy(settings, ofProject);
+    const policy = new Policy(settings, [ofProject, ...this.projectFiles.packs()]);
     this.reportUnknownIds(settings.rules, policy, this.paths.settings);
     this.reportUnknownIds(ofProject.rules ?? {}, policy, join(root, PROJECT_FILE));
     return policy;

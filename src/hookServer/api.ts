@@ -124,7 +124,7 @@ export type Params<M extends Method> = Parameters<HubApi[M]>[0];
 export type Result<M extends Method> = ReturnType<HubApi[M]>;
 
 /** The calls that features answer. */
-export type Handlers<Api = Omit<HubApi, keyof LifeApi | keyof TeamApi>> = {
+export type Handlers<Api = Omit<HubApi, keyof LifeApi>> = {
   [M in keyof Api & Method]: (params: Params<M>, requestId: string, sender: Sender) => Promise<Result<M>>;
 };
 

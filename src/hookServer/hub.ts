@@ -28,6 +28,7 @@ import { patienceOf } from './patience';
 import { RelayCallers } from './relayCallers';
 import { relayCalls } from './relayCalls';
 import { SharedVerdicts } from './sharedVerdicts';
+import { Teamwork } from './teamwork';
 import type { Request } from './wire';
 
 const LINK_AFTER_MS = 300;
@@ -46,6 +47,7 @@ export class Hub {
   private readonly relay: Relay;
   private readonly relayCallers: RelayCallers;
   private readonly delegation: Delegation;
+  private readonly teamwork: Teamwork;
   private readonly copies: Copies;
   private readonly verdicts = new SharedVerdicts();
   private readonly callers = new Callers();
@@ -80,7 +82,9 @@ export class Hub {
       mail: this.relay.workers,
       partyOf: (caller) => this.relayCallers.partyOf(caller),
     });
+    this.teamwork = new Teamwork(machine, this.memory.library, this.settings);
     this.handlers = {
+      ...this.teamwork.calls,
       ...this.delegation.calls,
       ...memoryCalls(this.memory, this.settings, this.callers),
       ...activityCalls(this.activity, this.guard, this.inbox, this.settings),
@@ -127,6 +131,7 @@ export class Hub {
     this.inbox.close();
     this.delegation.close();
     await this.relay.close();
+    await this.teamwork.close();
     await this.memory.close();
     this.activity.save();
   }
@@ -150,6 +155,7 @@ export class Hub {
     const verdict = await judge();
     if (verdict.deny) return verdict;
 
+    if (event.kind === 'session-start') this.teamwork.onSessionStart(event.cwd, project.key, env);
     this.delegation.observe(event, env);
     this.callers.observe(event, env.HARNESS_HUB_DISABLE);
     this.relayCallers.observe(event);

@@ -35,6 +35,7 @@ const lineSchema = z.object({
   cwd: z.nullish(z.string().check(z.maxLength(4096))),
   pinned: z.nullish(z.boolean()),
   personal: z.nullish(z.boolean()),
+  author: z.nullish(name),
   occurrence: z.optional(z.int()),
   tool: z.nullish(
     z.object({
@@ -82,6 +83,7 @@ export function readImportedLine(line: string): ImportedLine {
     cwd: given.cwd ?? undefined,
     pinned: (kind === 'note' && given.pinned) || undefined,
     personal: (kind === 'note' && given.personal) || undefined,
+    author: (kind === 'note' && given.author) || undefined,
   };
   return { record, contentId, occurrence: given.occurrence };
 }

@@ -48,6 +48,7 @@ export async function editNote(
   if (!files || old?.kind !== 'note') throw new Error(`There is no note ${id} here.`);
   const text = change.text === undefined ? old.text : noteText(change.text);
   const isReworded = text !== old.text;
+  if (isReworded && old.team) throw new Error(`This note follows ${old.author}'s. Store your own, or forget this one.`);
   const note = {
     ...old,
     text,

@@ -2,9 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { HARNESSES } from '../connectors/registry';
 import { VERSION } from '../core/product';
+import { AUTOPULL_SWITCHES, GIT_VARIABLES } from '../core/team';
 import { MAX_BODY_BYTES, type Request } from '../hookServer/wire';
 
-/** The only variables that leave the harness: our own switches, and those that tell who the real caller is. */
+/** The only variables that leave the harness: our own switches, those that git needs, and those that tell the real caller. */
 export const FORWARDED_VARIABLES = [
   ...new Set([
     'HARNESS_HUB_DISABLE',
@@ -12,6 +13,8 @@ export const FORWARDED_VARIABLES = [
     'HARNESS_HUB_PUSH_WAIT',
     'HARNESS_HUB_WORKER',
     'TMPDIR',
+    ...Object.values(AUTOPULL_SWITCHES),
+    ...GIT_VARIABLES,
     ...HARNESSES.flatMap(({ variables }) => variables ?? []),
   ]),
 ];

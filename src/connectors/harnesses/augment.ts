@@ -5,7 +5,7 @@ import { edit, read, remove, search, shell, typing, web, write } from '../dialec
 import { holdAsFeedback, specific } from '../dialects/wording';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
-import { type ConfigFile, hooks, type OwnedFile, server, skill } from '../parts';
+import { type ConfigFile, definitions, hooks, type OwnedFile, server, skill } from '../parts';
 import { CLAUDE_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Site } from '../site';
 
@@ -89,6 +89,7 @@ export const augment: Harness = {
         { ...part, byEvent: { ...byEvent, Stop }, runs: { field: 'command', form: 'program' } },
         server(settings(site), ['mcpServers'], site.server),
         ...skill(site, site.inHome('.agents', 'skills')),
+        ...definitions(site, { agent: 'agents', command: 'commands' }),
       ];
     },
     servers: (site) => [serversIn(settings(site))],

@@ -6,7 +6,7 @@ import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
 import { specific } from '../dialects/wording';
 import type { Harness } from '../harness';
-import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } from '../parts';
+import { allowRules, type ConfigFile, definitions, hooks, namingItsShell, server, skill } from '../parts';
 import { CLAUDE_SERVER_SHAPE } from '../servers';
 import type { Site } from '../site';
 import { allHooksSwitch } from '../switches';
@@ -83,6 +83,7 @@ export const claudeCode: Harness = {
       ...allowRules(settings(site), ['permissions', 'allow'], (tool) => `mcp__hub__${tool}`),
       server(state(site), ['mcpServers'], { type: 'stdio', ...site.server }),
       ...skill(site, site.inRoot('skills')),
+      ...definitions(site, { agent: 'agents', command: 'commands' }),
     ],
     // Copilot runs these files too, and would drop `args`.
     projectParts: (site) => {

@@ -4,7 +4,7 @@ import { objectOf, type Payload, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
 import type { Harness } from '../harness';
-import { allowRules, type ConfigFile, HARMLESS_TOOLS, hooks, type Part, server, skill } from '../parts';
+import { allowRules, type ConfigFile, definitions, HARMLESS_TOOLS, hooks, type Part, server, skill } from '../parts';
 import { CLAUDE_SERVER_SHAPE } from '../servers';
 import type { Site } from '../site';
 import { allHooksSwitch } from '../switches';
@@ -60,6 +60,7 @@ export const codebuddy: Harness = {
       ...allowRules(settings(site), ['permissions', 'allow'], (tool) => `mcp__hub__${tool}`),
       server(userServers(site), ['mcpServers'], { type: 'stdio', ...site.server, ...DEFERRAL }),
       ...skill(site, site.inHome('.agents', 'skills')),
+      ...definitions(site, { agent: 'agents', command: 'commands' }),
     ],
     projectParts: (site) => [hooksIn(site, settings(site, '.codebuddy'))],
     servers: (site) => [{ file: userServers(site), at: ['mcpServers'], shape: CLAUDE_SERVER_SHAPE }],

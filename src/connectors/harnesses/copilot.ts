@@ -3,7 +3,7 @@ import { type Attachment, configOf } from '../attachment';
 import { copilotEngine } from '../dialects/copilotEngine';
 import { underCopilotNames } from '../dialects/copilotFamily';
 import type { Harness, Review } from '../harness';
-import { type ConfigFile, hooks, type Part, server, skill } from '../parts';
+import { type ConfigFile, definitions, hooks, type Part, server, skill } from '../parts';
 import { CLAUDE_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Host, Site } from '../site';
 import { allHooksSwitch } from '../switches';
@@ -60,6 +60,7 @@ export const copilot: Harness = {
       hooksIn(site, inCopilot(site, 'hooks', HOOK_FILE)),
       server(mcpConfig(site), ['mcpServers'], { ...site.server, tools: ['*'] }, { adjustable: ['type'] }),
       ...skill(site, site.inHome('.agents', 'skills')),
+      ...definitions(site, { agent: 'agents' }),
     ],
     projectParts: (site) => [hooksIn(site, site.inRoot('.github', 'hooks', HOOK_FILE))],
     servers,

@@ -5,7 +5,7 @@ import { CLAUDE_EDIT, edit, patch, read, remove, search, shell, web, write } fro
 import { holdAsFeedback } from '../dialects/wording';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
-import { hooks, type Part, server, skill } from '../parts';
+import { definitions, hooks, type Part, server, skill } from '../parts';
 import type { ServerList } from '../servers';
 import type { Site } from '../site';
 
@@ -85,6 +85,7 @@ export const cursor: Harness = {
       hooksIn(site, site.inRoot('hooks.json')),
       server(serversIn(site.inRoot('mcp.json')).file, ['mcpServers'], { type: 'stdio', ...site.server }),
       ...skill(site, site.inHome('.agents', 'skills')),
+      ...definitions(site, { agent: 'agents', command: 'commands' }),
     ],
     projectParts: (site) => [hooksIn(site, site.inRoot('.cursor', 'hooks.json'))],
     servers: (site) => [serversIn(site.inRoot('mcp.json'))],

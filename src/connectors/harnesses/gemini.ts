@@ -7,7 +7,7 @@ import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/
 import { lastRow } from '../dialects/transcript';
 import { holdAsFeedback, specific } from '../dialects/wording';
 import type { Harness, Review } from '../harness';
-import { type ConfigFile, HARMLESS_TOOLS, hooks, type Part, server, skill } from '../parts';
+import { type ConfigFile, definitions, HARMLESS_TOOLS, hooks, type Part, server, skill } from '../parts';
 import { GEMINI_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Host, Site } from '../site';
 
@@ -92,6 +92,7 @@ export const gemini: Harness = {
       { kind: 'file', path: site.inRoot('policies', 'harness-hub.toml'), text: POLICY },
       server(settings(site), ['mcpServers'], site.server, { allows: HARMLESS_TOOLS }),
       ...skill(site, inItsHome(site, '.agents', 'skills')),
+      ...definitions(site, { agent: 'agents' }),
     ],
     projectParts: (site) => [hooksIn(site, settings(site, '.gemini'))],
     servers: (site) => [serversIn(settings(site))],

@@ -1,7 +1,7 @@
 import { pathsOf } from '../../core/machine';
 import { OPENCODE_DIALECT, openCodeAttachment, openCodeForm, openCodeServers } from '../dialects/openCode';
 import type { Harness } from '../harness';
-import { skill } from '../parts';
+import { definitions, skill } from '../parts';
 import { pluginLoader } from '../pluginLoader';
 import type { ServerList } from '../servers';
 import type { Site } from '../site';
@@ -36,6 +36,7 @@ export const kilo: Harness = {
     parts: (site) => [
       pluginLoader(site, PLUGIN, site.inRoot('plugins', 'harness-hub.js')),
       ...skill(site, site.inHome('.agents', 'skills')),
+      ...definitions(site, { command: 'commands' }),
     ],
     pluginAddsServer: true,
     projectParts: (site) => [pluginLoader(site, PLUGIN, site.inRoot('.kilo', 'plugins', 'harness-hub.js'))],

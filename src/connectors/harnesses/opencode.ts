@@ -1,7 +1,7 @@
 import { pathsOf } from '../../core/machine';
 import { OPENCODE_DIALECT, openCodeAttachment, openCodeForm, openCodeServers } from '../dialects/openCode';
 import type { Harness } from '../harness';
-import { skill } from '../parts';
+import { definitions, skill } from '../parts';
 import { pluginLoader } from '../pluginLoader';
 
 export const opencode: Harness = {
@@ -32,6 +32,7 @@ export const opencode: Harness = {
     parts: (site) => [
       pluginLoader(site, PLUGIN, site.inRoot('plugins', 'harness-hub.js')),
       ...skill(site, site.inHome('.agents', 'skills')),
+      ...definitions(site, { command: 'commands' }),
     ],
     pluginAddsServer: true,
     projectParts: (site) => [pluginLoader(site, PLUGIN, site.inRoot('.opencode', 'plugins', 'harness-hub.js'))],

@@ -4,7 +4,7 @@ import { objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
 import { actionOf, edit, PI_EDIT, powerShell, read, search, shell, type ToolTable, write } from '../dialects/tools';
 import type { Harness } from '../harness';
-import { skill } from '../parts';
+import { definitions, skill } from '../parts';
 import { type PluginForm, pluginLoader } from '../pluginLoader';
 import type { ServerList } from '../servers';
 
@@ -61,6 +61,7 @@ export const pi: Harness = {
     parts: (site) => [
       pluginLoader(site, PLUGIN, site.inRoot('extensions', 'harness-hub.js')),
       ...skill(site, site.inHome('.agents', 'skills')),
+      ...definitions(site, { command: 'prompts' }),
     ],
     pluginAddsServer: true,
     projectParts: (site) => [pluginLoader(site, PLUGIN, site.inRoot('.pi', 'extensions', 'harness-hub.js'))],

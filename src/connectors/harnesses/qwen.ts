@@ -6,7 +6,7 @@ import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/tools';
 import { holdAsFeedback } from '../dialects/wording';
 import type { Harness } from '../harness';
-import { allowRules, type ConfigFile, hooks, namingItsShell, server, skill } from '../parts';
+import { allowRules, type ConfigFile, definitions, hooks, namingItsShell, server, skill } from '../parts';
 import { GEMINI_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Site } from '../site';
 import { allHooksSwitch } from '../switches';
@@ -90,6 +90,7 @@ export const qwen: Harness = {
       // Otherwise the model has to search for the tools first.
       server(settings(site), ['mcpServers'], { ...site.server, alwaysLoadTools: true }),
       ...skill(site, site.inHome('.agents', 'skills')),
+      ...definitions(site, { agent: 'agents', command: 'commands' }),
     ],
     projectParts: (site) => [
       hooks(site, settings(site, '.qwen'), {

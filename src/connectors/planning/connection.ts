@@ -1,6 +1,6 @@
 import type { Harness } from '../harness';
-import type { Part } from '../parts';
-import { allSitesOf, type Site, sitesOf } from '../site';
+import { isAsset, type Part } from '../parts';
+import { allSitesOf, connectedSites, type Site, sitesOf } from '../site';
 import type { Draft } from './draft';
 import type { Connection } from './manifest';
 import { checkRoomForPluginServer } from './pluginServer';
@@ -18,6 +18,23 @@ export function draftConnect(draft: Draft, harness: Harness): void {
     const known = connections[harness.id] ?? [];
     connections[harness.id] = former ? known.with(known.indexOf(former), connection) : [...known, connection];
     reconcile(draft, harness, connection.parts, former?.parts);
+  }
+}
+
+/** Brings a connection's assets up to date, and leaves the rest of it, drift included, as it is. */
+export function draftRelink(draft: Draft, harness: Harness): void {
+  const { connections } = draft.manifest;
+  for (const site of connectedSites(draft, harness)) {
+    const former = connectionAt(draft, harness, site);
+    if (!former || !site.exists(site.root)) continue;
+    const current = harness.wiring.parts(site);
+    const wanted = current.filter(isAsset);
+    const [kept, latest] = [former.parts, current].map((parts) => parts.filter((part) => !isAsset(part)));
+    // A record whose order differed from the harness's would pass for an outdated connection.
+    const isCurrent = JSON.stringify(kept) === JSON.stringify(latest);
+    const connection = { ...former, parts: isCurrent ? current : [...(kept ?? []), ...wanted] };
+    connections[harness.id] = (connections[harness.id] ?? []).map((each) => (each === former ? connection : each));
+    reconcile(draft, harness, wanted, former.parts.filter(isAsset));
   }
 }
 

@@ -1,6 +1,7 @@
 import { OWNER_MARK } from '../../core/product';
 import type { Harness } from '../harness';
 import { type ConfigFile, type ConfigPart, isInConfig, type Part, pathOf } from '../parts';
+import { putDefinition, removeDefinition } from '../skills/definitions';
 import { putSkill, removeSkill } from '../skills/placing';
 import { ConfigEditor } from './configEditor';
 import type { Draft } from './draft';
@@ -24,15 +25,7 @@ export function reconcile(draft: Draft, harness: Harness, wanted: readonly Part[
     if (inUse.some((part) => isInConfig(part) && placeOf(part) === place)) editor?.keep();
     else editor?.release();
   }
-  for (const part of unwanted) {
-    if (part.kind === 'file') removeFile(draft, part);
-    if (part.kind === 'skill') removeSkill(draft, part);
-  }
-  for (const part of wanted) {
-    const written = former.find((each) => pathOf(each) === pathOf(part));
-    if (part.kind === 'file') putFile(draft, part, written?.kind === 'file' ? written.text : undefined);
-    if (part.kind === 'skill') putSkill(draft, part, written?.kind === 'skill' ? written.target : undefined);
-  }
+  placeWholeFiles(draft, wanted, unwanted, former);
 }
 
 /** Harnesses share a part by naming the same spot in the same file. */
@@ -45,6 +38,25 @@ export function without(draft: Draft, parts: readonly Part[], others: readonly P
   };
   const taken = new Set(others.map(addressOf));
   return parts.filter((part) => !taken.has(addressOf(part)) && taken.add(addressOf(part)));
+}
+
+function placeWholeFiles(
+  draft: Draft,
+  wanted: readonly Part[],
+  unwanted: readonly Part[],
+  former: readonly Part[],
+): void {
+  for (const part of unwanted) {
+    if (part.kind === 'file') removeFile(draft, part);
+    if (part.kind === 'skill') removeSkill(draft, part);
+    if (part.kind === 'definition') removeDefinition(draft, part);
+  }
+  for (const part of wanted) {
+    const written = former.find((each) => pathOf(each) === pathOf(part));
+    if (part.kind === 'file') putFile(draft, part, written?.kind === 'file' ? written.text : undefined);
+    if (part.kind === 'definition') putDefinition(draft, part);
+    if (part.kind === 'skill') putSkill(draft, part, written?.kind === 'skill' ? written.target : undefined);
+  }
 }
 
 function editConfig(

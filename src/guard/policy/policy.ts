@@ -16,16 +16,16 @@ export interface RuleInForce extends Rule {
 const STRICTNESS = { off: 0, ask: 1, deny: 2 };
 const LONGEST_SUBJECT = 300;
 
-/** The user's settings, tightened by a project's file. */
+/** The user's settings, tightened by a project's file and a team's rule packs. */
 export class Policy {
   readonly custom: readonly RuleInForce[];
 
   constructor(
     readonly settings: GuardSettings,
-    private readonly project: ProjectPolicy,
+    private readonly tighteners: readonly ProjectPolicy[],
   ) {
     // Each stands by itself, so a project cannot replace a rule by taking its id.
-    this.custom = [...settings.custom, ...(project.custom ?? [])].map((patterns) => {
+    this.custom = [...settings.custom, ...tighteners.flatMap(({ custom = [] }) => custom)].map((patterns) => {
       const { id, verdict = 'ask', reason = 'A custom rule matches {}.', saferWay = '' } = patterns;
       return { ...this.inForce(id, { verdict, reason: oneLine(reason), saferWay: oneLine(saferWay) }), patterns };
     });
@@ -46,8 +46,10 @@ export class Policy {
 
   private inForce(id: string, rule: Rule): RuleInForce {
     const chosen = Object.hasOwn(this.settings.rules, id) ? (this.settings.rules[id] ?? rule.verdict) : rule.verdict;
-    const least = this.project.rules?.[id] ?? 'off';
-    return { ...rule, id, verdict: STRICTNESS[least] > STRICTNESS[chosen] ? least : chosen };
+    const verdict = this.tighteners
+      .map(({ rules }) => rules?.[id] ?? 'off')
+      .reduce((strictest, least) => (STRICTNESS[least] > STRICTNESS[strictest] ? least : strictest), chosen);
+    return { ...rule, id, verdict };
   }
 }
 

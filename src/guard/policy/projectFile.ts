@@ -4,18 +4,19 @@ import type * as z from 'zod/mini';
 import { messageOf } from '../../core/errors';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
-import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
+import { namesIn, readOwnJson, writePrivateFile } from '../../core/privateFiles';
 import { clearProblem, reportProblem } from '../../core/problems';
 import { setNewest } from '../../core/setNewest';
 import { projectPolicySchema } from '../../core/settings';
 import { parseJsonc } from '../../core/settingsFile';
+import { assetFolder } from '../../core/team';
 import { oneLine } from '../../core/text';
 
 export const PROJECT_FILE = '.harness-hub.jsonc';
 
 export type ProjectPolicy = NonNullable<z.infer<typeof projectPolicySchema>['guard']>;
 
-const LIMITS = { kilobytes: 256, projects: 100 };
+const LIMITS = { kilobytes: 256, files: 1100 };
 
 /** Follows each project's policy file. While one is invalid its last good form holds, so a typo loosens nothing. */
 export class ProjectFiles {
@@ -24,13 +25,22 @@ export class ProjectFiles {
   constructor(private readonly paths: HubPaths) {}
 
   policyIn(root: string): ProjectPolicy {
-    const file = join(root, PROJECT_FILE);
+    return this.policyAt(join(root, PROJECT_FILE));
+  }
+
+  /** The rule packs that the user has accepted from a team. They have the form of a project's file, and hold everywhere. */
+  packs(): ProjectPolicy[] {
+    const folder = assetFolder(this.paths, 'guard');
+    return namesIn(folder).flatMap((name) => (name.endsWith('.jsonc') ? this.policyAt(join(folder, name)) : []));
+  }
+
+  private policyAt(file: string): ProjectPolicy {
     const stats = statSync(file, { throwIfNoEntry: false });
     const version = stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
-    const known = this.known.get(root);
+    const known = this.known.get(file);
     if (known?.version === version) return known.policy;
     const policy = this.load(file, stats);
-    setNewest(this.known, root, { version, policy }, LIMITS.projects);
+    setNewest(this.known, file, { version, policy }, LIMITS.files);
     return policy;
   }
 

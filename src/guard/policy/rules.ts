@@ -66,6 +66,10 @@ export const RULES = {
     "This may remove or switch off Harness Hub's hooks: {}.",
     "Make a small edit with the edit tool that leaves Harness Hub's entries as they are.",
   ),
+  'team-sharing': ask(
+    "This sends the user's files or notes to a team's remote, or lets that remote's in: {}.",
+    'Ask the user to run it.',
+  ),
   'self-approval': deny(
     "This could answer the guard in the user's place: {}.",
     'Ask the user, and wait for their answer.',

@@ -31,10 +31,19 @@ export function checkHubUse(run: Invocation, scope: Scope): void {
 function checkOwnCommand(run: Invocation): void {
   const [command = '', subcommand] = new Options(run.args).texts;
   if (run.args.some(({ text }) => text === '--help' || text === '-h')) return;
-  if (/^(?:guard allow|gateway accept)$/.test(`${command} ${subcommand}`)) flagCommand('self-approval', run);
+  if (/^(?:guard allow|gateway accept|team accept)$/.test(`${command} ${subcommand}`))
+    flagCommand('self-approval', run);
+  if (command === 'team' && /^(?:join|publish|trust)$/.test(subcommand ?? '') && !isDryPublish(run, subcommand))
+    flagCommand('team-sharing', run);
+  // Each can take a rule pack away, and a rollback can bring back a skill that the user has replaced.
+  if (command === 'team' && /^(?:leave|rollback|reject)$/.test(subcommand ?? '')) flagCommand('disable-hub', run);
   if (command === 'gateway' && subcommand === 'token') flagCommand('read-secret', run);
   const forgetsAll = command === 'forget' && new Options(run.args).has('--project');
   if ((/^(?:stop|uninstall|pause)$/.test(command) || forgetsAll) && !isOnlyAsking(run)) flagCommand('disable-hub', run);
+}
+
+function isDryPublish(run: Invocation, subcommand: string | undefined): boolean {
+  return subcommand === 'publish' && new Options(run.args).has('--dry-run');
 }
 
 function uninstallsHub(texts: readonly string[]): boolean {

@@ -37,6 +37,11 @@ export class Forgotten {
     );
   }
 
+  /** The same for a note that keeps its id everywhere, whose earlier wordings say nothing against it. */
+  coversNote({ id, time }: MemoryRecord): boolean {
+    return this.hasId(id) || time <= this.allBefore;
+  }
+
   addRecords(records: readonly MemoryRecord[], wholeSessions: boolean): void {
     this.add(
       records.flatMap((record) => [

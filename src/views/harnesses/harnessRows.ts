@@ -13,6 +13,7 @@ const ENTRY_KINDS: Record<EntryStatus['kind'], { readonly noun: string; readonly
   mcp: { noun: 'MCP server', icon: 'server' },
   permission: { noun: 'permission', icon: 'key' },
   skill: { noun: 'skill', icon: 'book' },
+  definition: { noun: 'team file', icon: 'organization' },
   file: { noun: 'file', icon: 'file-code' },
 };
 
@@ -27,7 +28,7 @@ export function harnessRow(harness: HarnessStatus, survey: Survey, version: stri
     harnesses.filter((each) => each.id === id).map((status) => projectRow(root, status)),
   );
   const { text, icon } = state === 'detected' && inProjects.length > 0 ? IN_PROJECT_ONLY : standingOf(harness);
-  const wholeFiles = entries.filter(({ kind }) => kind === 'skill' || kind === 'file');
+  const wholeFiles = entries.filter(({ kind }) => kind === 'skill' || kind === 'definition' || kind === 'file');
   const files = new Set(entries.filter((entry) => !wholeFiles.includes(entry)).map(({ file }) => file));
   const actions = Object.entries(APPLIES).flatMap(([action, applies]) => (applies(harness) ? [action] : []));
   return new Row({
