@@ -1,4 +1,7 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { namesIn } from '../core/privateFiles';
 import { clip, oneLine } from '../core/text';
 import { type GitAccess, GitTimeout, runGit } from './git';
 
@@ -59,6 +62,7 @@ export class Clone {
   async fetch(known?: string): Promise<Head> {
     const head = await this.remoteHead();
     if (!head.commit || head.commit === known) return head;
+    this.clearLeftovers();
     const options = ['--quiet', '--no-tags', '--no-recurse-submodules'];
     await this.text('fetch', ...options, 'origin', `+${head.branch}:refs/harness-hub/incoming`);
     return { ...head, commit: await this.text('rev-parse', 'refs/harness-hub/incoming') };
@@ -155,10 +159,19 @@ export class Clone {
       ]),
     ];
     const input = Buffer.concat(stream.map((piece) => Buffer.from(piece)));
+    this.clearLeftovers();
     await this.git(['fast-import', '--quiet', '--force'], { input });
     if (!parent) return true;
     const [before, after] = (await this.text('rev-parse', `${parent}^{tree}`, `${OUTGOING}^{tree}`)).split('\n');
     return before !== after;
+  }
+
+  /** A git that was killed leaves its lock, which would stop every later one, and its half of a download. */
+  private clearLeftovers(): void {
+    for (const folder of ['refs/harness-hub', 'objects/pack'].map((name) => join(this.folder, name))) {
+      const leftovers = namesIn(folder).filter((name) => /^tmp_|\.lock$/.test(name));
+      for (const name of leftovers) rmSync(join(folder, name), { force: true });
+    }
   }
 
   private async entries(args: readonly string[], mostBytes: number): Promise<TreeEntry[]> {

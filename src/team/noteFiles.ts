@@ -1,5 +1,6 @@
 // A note in a remote: `notes/<project>/<id>.md`, with a few fields above its text.
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { shortHash } from '../core/hash';
 import type { MemoryRecord } from '../core/records';
 import { sanitize } from '../core/sanitize';
@@ -26,6 +27,8 @@ export const PERSONAL_FOLDER = 'personal';
 export const LONGEST_NOTE = 20_000;
 
 const NOTES = 'notes';
+/** Hooks are answered in between. */
+const NOTES_PER_TURN = 20;
 const NOTE_PATH = /^notes\/([\w.-]+)\/([\w-]{1,64})\.md$/;
 const MOST = { notes: 20_000, megabytes: 32, noteBytes: 100_000, listingBytes: 8 << 20 };
 
@@ -37,12 +40,14 @@ export async function readNotes(clone: Clone, commit: string | undefined): Promi
     throw new Error(`The remote is over the limit of ${MOST.notes} notes or ${MOST.megabytes} MB of them.`);
   const contents = await clone.blobs(entries.map(({ id }) => id));
   const changes = await clone.lastChangesIn(commit, NOTES);
-  const notes = entries.flatMap(({ path }, at): SharedNote[] => {
+  const notes: SharedNote[] = [];
+  for (const [at, { path }] of entries.entries()) {
+    if (at % NOTES_PER_TURN === 0) await nextTurn();
     const [, folder = '', id = ''] = NOTE_PATH.exec(path) ?? [];
     const { author = 'unknown', time = new Date(0).toISOString() } = changes.get(path) ?? {};
     const note = parseNote(textOf(contents[at] as Buffer) ?? '', time);
-    return note.text ? [{ ...note, id, folder, author }] : [];
-  });
+    if (note.text) notes.push({ ...note, id, folder, author });
+  }
   const present = new Set(all.map(({ path }) => path));
   return { notes, deleted: new Set([...changes.keys()].filter((path) => !present.has(path))) };
 }

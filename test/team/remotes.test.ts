@@ -131,3 +131,32 @@ test('no path that passes the check leaves its folder', () => {
     }),
   );
 });
+
+test("a remote whose HEAD names no branch is read and written on the one it has, even after a killed git's lock", async () => {
+  const member = useMember('One');
+  const remote = bareRemote(member, 'never-pushed');
+  commitTree(member, remote, { agents: { 'critic.md': 'Text' } });
+  expect((await member.call('teamJoin', { url: remote })).assets).toMatchObject([{ name: 'critic' }]);
+  const clones = join(member.paths.root, 'team/remotes');
+  for (const name of ['incoming', 'outgoing'])
+    member.write(join(clones, readdirSync(clones)[0], `refs/harness-hub/${name}.lock`), '');
+  expect((await member.publishSkill('Go')).remotes[0].failure).toBeUndefined();
+  expect(member.git(['for-each-ref', '--format=%(refname)'], remote)).toBe('refs/heads/trunk\n');
+});
+
+test('sessions that start soon after one another share one pull, and with no team nothing is written', async () => {
+  const member = useMember('One');
+  await sessionIn(member).start();
+  expect(await member.json(['team', 'status'])).toEqual({ remotes: [], assets: [] });
+  expect(existsSync(join(member.paths.root, 'team'))).toBe(false);
+
+  const remote = bareRemote(member);
+  await member.call('teamJoin', { url: remote });
+  commitTree(member, remote, { agents: { 'first.md': 'Text' } });
+  const names = async () => (await member.call('teamStatus')).assets.map(({ name }) => name);
+  await sessionIn(member).start();
+  await vi.waitFor(async () => expect(await names()).toEqual(['first']), PATIENT);
+  commitTree(member, remote, { agents: { 'second.md': 'Text' } });
+  for (const id of ['a', 'b', 'c']) await sessionIn(member, { id }).start();
+  expect((await member.json(['team', 'status'])).assets).toMatchObject([{ name: 'first' }]);
+});
