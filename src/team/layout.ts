@@ -15,7 +15,7 @@ export interface AssetId {
 export class Unfit extends Error {}
 
 export const SKILL_FILE = 'SKILL.md';
-export const MOST_FILES = 1000;
+const MOST_FILES = 1000;
 
 export const LAYOUT = {
   skill: { folder: 'skills', extension: '', mostKilobytes: 16_384 },
