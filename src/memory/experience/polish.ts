@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { frontMatterOf } from './frontMatter';
+import { BEGIN, END } from './markers';
 import type { Clean } from './portable';
-
-const [BEGIN, END] = ['=== BEGIN SKILL ===', '=== END SKILL ==='];
 
 /** The task for a worker. It asks for an answer and no edit, since a worker may not be allowed to write. */
 export function polishTask(draft: string, longestAnswer: number): string {

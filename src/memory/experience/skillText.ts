@@ -40,9 +40,7 @@ export function skillFromPattern({ steps, failure }: Pattern, clean: Clean): Ski
   const all = new Intl.ListFormat('en').format(signatures.map(clean));
   return {
     name: nameFrom(special.join(' ').replace(/\b(?:npm|pnpm|yarn|bun|run|make|git|node|python|bash|sh)\b/g, '')),
-    description: descriptionFrom(
-      `Use when a task calls for ${special[0]}. Runs ${all}, in the order that this project needs.`,
-    ),
+    description: descriptionFrom(`Runs ${all} in the order that has worked before. Use when a task needs these steps.`),
     body: paragraphs('# Steps', ADAPT, ...listOf(steps, clean)),
   };
 }

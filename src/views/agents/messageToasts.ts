@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Message } from '../../core/messages';
+import { BEGIN } from '../../memory/experience/markers';
 import type { Context } from '../context';
 import { Claims } from '../notices/claims';
 import { glimpse, literal } from '../ui/literal';
@@ -25,12 +26,19 @@ export function announceMessages({ paths }: Context, agents: Agents): vscode.Dis
     await tellOf(fresh.filter(({ id }) => claims.claim({ subject: id, details: '' })));
   };
   return agents.onDidChange(() => {
-    const fresh = agents.messages.filter(
-      (message) => isUnread(message) && !seen.has(message.id) && Date.now() - Date.parse(message.time) < NEWS_FOR_MS,
-    );
+    const fresh = agents.messages
+      .filter(isShownNowhereElse)
+      .filter(
+        (message) => isUnread(message) && !seen.has(message.id) && Date.now() - Date.parse(message.time) < NEWS_FOR_MS,
+      );
     seen = new Set(agents.messages.map(({ id }) => id));
     if (fresh.length > 0) contendFor(fresh).catch((error) => showFailure(error, 'A message came for you'));
   });
+}
+
+/** A polished draft opens as a diff, with a question of its own. */
+function isShownNowhereElse({ kind, text }: Message): boolean {
+  return kind !== 'result' || !text.includes(BEGIN);
 }
 
 async function tellOf(messages: readonly Message[]): Promise<void> {

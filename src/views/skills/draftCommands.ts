@@ -52,7 +52,7 @@ async function polish({ wiring, documents }: Context, { name }: SkillDraft): Pro
     { location: vscode.ProgressLocation.Window, title: `${harness.label} is polishing a draft` },
     () => wiring.call('polishDraft', order),
   );
-  const sides = [before, after].map((text) => documents.addPlain(SKILL_FILE, text));
+  const sides = [before, after].map((text) => documents.addPlainFile(SKILL_FILE, text));
   await vscode.commands.executeCommand('vscode.diff', ...sides, literal(`${name}: polished by ${harness.label}`));
   const question = literal(`Take ${harness.label}'s version of the draft “${name}”?`);
   if ((await vscode.window.showInformationMessage(question, 'Take It', 'Keep Mine')) !== 'Take It') return;

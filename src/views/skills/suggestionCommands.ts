@@ -4,7 +4,6 @@ import type { Context } from '../context';
 import { itemAmong, type Place, READ_SCHEME } from '../memory/items';
 import type { MemoryLink } from '../memory/memoryLink';
 import type { Commands } from '../ui/commands';
-import { openAt } from '../ui/documents';
 import { chooseRoot } from '../ui/folders';
 import { literal } from '../ui/literal';
 import { inform } from '../ui/messages';
@@ -21,7 +20,7 @@ export function suggestionCommands({ wiring, monitor }: Context, memory: MemoryL
       if (!source) return;
       const { file } = await wiring.call('addDraft', await memory.read(source, 'skillFrom', { id: source.id }));
       monitor.refreshSoon();
-      await openAt(file);
+      await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
     },
     dismissSuggestion: async (subjects) => {
       const source = await chooseSource(memory, subjects);

@@ -75,11 +75,9 @@ async function decide(
   tellNotices(await team.call(method, { remote, kind, name, version }), done);
 }
 
-/** Each side is plain text whatever its file's type, so that nothing in it is a link. */
 async function showDiff({ documents }: Context, diff: AssetDiff): Promise<void> {
   const rows = diff.files.map(({ path, before, after }) => {
-    const title = path.replace(/[\\/]/g, ' › ');
-    const sides = [before, after].map((text) => (text === undefined ? undefined : documents.addPlain(title, text)));
+    const sides = [before, after].map((text) => (text === undefined ? undefined : documents.addPlainFile(path, text)));
     return [sides[1] ?? sides[0], ...sides];
   });
   await vscode.commands.executeCommand('vscode.changes', literal(`Review: ${diff.name}, by ${authorOf(diff)}`), rows);

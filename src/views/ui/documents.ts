@@ -25,6 +25,11 @@ export class ReadOnlyDocuments {
     return this.add(`/Harness Hub/${title}`, text);
   }
 
+  /** The same for a file of someone else's. Without the quotes, a name such as SKILL.md would choose its own language. */
+  addPlainFile(path: string, text: string): vscode.Uri {
+    return this.addPlain(`“${path.replace(/[\\/]/g, ' › ')}”`, text);
+  }
+
   async showPlain(title: string, text: string): Promise<void> {
     await vscode.commands.executeCommand('vscode.open', this.addPlain(title, text));
   }
