@@ -171,6 +171,6 @@ test('with every harness there, each takes one row, and the uninstalled one stay
   await expectRow('Claude Desktop connected through MCP only');
   await window.toasts('from the next session on').waitFor();
   await window.screenshot('29-all');
-  const unconnected = (await window.rows()).filter((row) => row.endsWith('not connected'));
-  expect(unconnected).toEqual([expect.stringContaining('VS Code')]);
+  const unconnected = async () => (await window.rows()).filter((row) => row.endsWith('not connected'));
+  await expect.poll(unconnected).toEqual([expect.stringContaining('VS Code')]);
 });
