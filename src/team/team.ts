@@ -5,6 +5,7 @@ import { shortHash } from '../core/hash';
 import type { Environment } from '../core/machine';
 import type { HubPaths } from '../core/paths';
 import { makePrivateFolder } from '../core/privateFiles';
+import { isInside } from '../core/project';
 import {
   ASSET_KINDS,
   type AssetDiff,
@@ -156,7 +157,10 @@ export class Team {
       await this.pullFrom(work, remote, EVERYTHING);
       const asset = assetOf(remote, parcel);
       // A teammate may have pushed another version since, which must still wait for review.
-      if (asset?.offered.version === version) await this.adopt(work, remote, asset);
+      if (asset?.offered.version !== version) return;
+      // Installing a draft is an act of its own.
+      if ('path' in what && isInside(this.paths.drafts, what.path)) asset.rejected = version;
+      else await this.adopt(work, remote, asset);
     });
     return { ...report, changed };
   }

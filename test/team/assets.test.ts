@@ -151,3 +151,12 @@ test.each([
 ])('the guard stops an agent that runs team %s', async (command, rule) => {
   expect((await useSandbox().cli(['guard', 'check', `harness-hub team ${command}`])).stdout).toContain(rule);
 });
+
+test('publishing a draft does not install it', async () => {
+  const { one } = await useTeam();
+  await one.json(['connect', 'claude-code']);
+  const draft = one.write(join(one.paths.drafts, 'release/SKILL.md'), skillText('Drafted'));
+  expect(await one.json(['team', 'publish', draft])).toMatchObject({ published: true });
+  await one.call('teamPull');
+  expect(has(one, LINKED)).toBe(false);
+});

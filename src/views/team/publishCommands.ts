@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { SKILL_FILE } from '../../connectors/skills/folders';
 import { isInside, realPath } from '../../core/project';
-import type { Publishable, TeamStatus } from '../../core/team';
+import type { Publishable } from '../../core/team';
 import { plural } from '../../core/text';
 import type { Context } from '../context';
 import { itemAmong, READ_SCHEME, uriAmong } from '../memory/items';
@@ -57,7 +57,7 @@ function isInRestrictedFolder(path: string): boolean {
   return folders.some(({ uri }) => isInside(uri.fsPath, path) || isInside(realPath(uri.fsPath), realPath(path)));
 }
 
-async function publish({ documents, paths }: Context, team: Team, what: Publishable, folder?: string): Promise<void> {
+async function publish({ documents }: Context, team: Team, what: Publishable, folder?: string): Promise<void> {
   const remote = (await chooseRemote(team))?.name;
   if (!remote) return;
   const preview = await team.call('teamPreview', { what, remote }, folder);
@@ -72,14 +72,8 @@ async function publish({ documents, paths }: Context, team: Team, what: Publisha
   // A dialog would cover the preview.
   const question = `Publish ${title} to ${remote}? The scan of ${plural(files.length, 'file')} found no secret.`;
   if ((await vscode.window.showInformationMessage(literal(question), 'Publish', 'Cancel')) !== 'Publish') return;
-  const inUse = ({ assets }: TeamStatus): string | undefined =>
-    assets.find((asset) => asset.remote === remote && asset.kind === kind && asset.name === name)?.installed?.version;
-  const before = inUse(team.status);
   const report = await withProgress('Publishing', () =>
     team.call('teamPublish', { what, remote, fingerprint }, folder),
   );
-  // What the user publishes counts as accepted by them, but installing a draft is an act of its own.
-  const isDraft = 'path' in what && isInside(paths.drafts, what.path);
-  if (isDraft && inUse(report) !== before) await team.call('teamRollback', { remote, kind: 'skill', name });
   tellNotices(report, report.changed ? `Published ${title} to ${remote}.` : `${remote} has ${title} already.`);
 }
