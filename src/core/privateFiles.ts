@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { unlessMissing } from './errors';
+import { hasCode, unlessMissing } from './errors';
 
 export const PRIVATE_FILE = 0o600;
 
@@ -32,4 +32,13 @@ export function readOwnJson<T>(file: string): T | undefined {
 /** The sorted names in a folder, which need not exist. */
 export function namesIn(folder: string): string[] {
   return (existsSync(folder) && unlessMissing(() => readdirSync(folder).sort())) || [];
+}
+
+/** Removes a folder, unless it holds something or is a link. */
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR')) throw error;
+  }
 }
