@@ -9,6 +9,8 @@ export const userOf = (sandbox) => ({ kind: 'user', folder: sandbox.project });
 export async function agentIn(sandbox, options) {
   const { harness = 'claude-code', id, cwd = sandbox.project } = options;
   const session = sessionIn(sandbox, options);
+  // On a busy machine a hub may take longer to start than a hook waits, and the session would go unannounced.
+  await clientOf(sandbox).call('questions', {});
   const greeting = await session.start();
   const sessions = await clientOf(sandbox).call('liveSessions', { caller: userOf(sandbox), allProjects: true });
   const { name } = sessions.find((each) => each.session === id);
