@@ -3,9 +3,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { basename, resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { parseArgs } from 'node:util';
+import { EDITORS } from './editorCommands.mjs';
 import { findProgram } from './findProgram.mjs';
 
-const EDITORS = ['code', 'code-insiders', 'cursor', 'windsurf', 'codium', 'code-server'];
 const VSIX = resolve('harness-hub.vsix');
 const CLI = 'dist/runtime/cli.mjs';
 

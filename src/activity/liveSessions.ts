@@ -43,6 +43,11 @@ export class LiveSessions implements Roster {
     return this.store.all().flatMap((tracked) => shown(tracked, now) ?? []);
   }
 
+  /** Also those that have left the list. */
+  known(): readonly Readonly<Tracked>[] {
+    return this.store.all();
+  }
+
   members(): Member[] {
     this.sweep();
     const now = Date.now();

@@ -30,6 +30,11 @@ export function activityCalls(
 
   return {
     liveSessions: async (scope) => activity.sessions.list(Date.now()).filter(scopeOf(scope)),
+    sessionNames: async (scope) =>
+      activity.sessions
+        .known()
+        .filter(scopeOf(scope))
+        .map(({ harness, session, name }) => ({ harness, session, name })),
     events: async ({ limit, kind, of, ...scope }) =>
       activity.events
         .filter(scopeOf(scope))

@@ -58,6 +58,8 @@ export interface MemoryApi {
 export interface ActivityApi {
   /** Newest first. */
   liveSessions(params: Scope): LiveSession[];
+  /** Also of the sessions that have ended, as far as the hub still knows them. */
+  sessionNames(params: Scope): Pick<LiveSession, 'harness' | 'session' | 'name'>[];
   /** The latest, oldest first. */
   events(
     params: Scope & { limit: number; kind?: ActivityEvent['kind']; of?: Pick<LiveSession, 'harness' | 'session'> },

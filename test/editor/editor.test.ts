@@ -81,6 +81,20 @@ test('with no harness on the machine, the view says so and the window runs the h
   await first.screenshot('01-welcome');
 });
 
+test('the walkthrough installs the command line tool', async () => {
+  await first.run('Welcome: Open Walkthrough...');
+  await first.page.getByPlaceholder('Select a walkthrough').fill('Harness Hub');
+  await first.pick('Get Started with Harness Hub');
+  await first.page.getByText('Install the command', { exact: true }).click();
+  await first.page.locator('.getting-started-step').getByText('Install Command Line Tool').click();
+  await first.toasts('Installed').waitFor();
+  await first.screenshot('01-walkthrough');
+  const command = process.platform === 'win32' ? '.harness-hub/bin/harness-hub.cmd' : '.local/bin/harness-hub';
+  const { stdout } = await sandbox.run(`"${join(sandbox.home, command)}"`, ['status', '--json'], { shell: true });
+  expect(JSON.parse(stdout).hub.host).toBe('editor');
+  await first.tidy();
+});
+
 test('harnesses are noticed, and a preview or a declined question connects nothing', async () => {
   for (const [file, text] of Object.entries(ORIGINALS)) sandbox.write(file, text);
   await expect.poll(() => first.rows()).toEqual(['Claude Code not connected', 'Codex not connected']);
@@ -200,6 +214,8 @@ test('Restricted Mode shows the harnesses but leaves the folder alone, even with
   await expectRow(second, 'Claude Code seen working');
   await second.run('Harness Hub: Sync AGENTS.md');
   await second.toasts('until you trust it').waitFor();
+  await second.clickInline('Claude Code', 'Uninstall');
+  await second.toasts('Uninstall would change a file in this folder').waitFor();
   await second.screenshot('11-restricted');
   expect(await second.rows()).not.toContainEqual(expect.stringContaining('AGENTS.md'));
   expect(sandbox.read(join(untrusted, 'CLAUDE.md'))).not.toContain('stranger');

@@ -149,9 +149,7 @@ test('the timeline has followed, shows markup as text, works by keyboard and kee
   expect(await timeline.details()).toContain(`${third} · Hand-off (arrived) from ${first}`);
   const themes = { light: 'Light Modern', 'high-contrast': 'Dark High Contrast', dark: 'Dark Modern' };
   for (const [kind, theme] of Object.entries(themes)) {
-    await window.run('Preferences: Color Theme');
-    await window.page.getByPlaceholder('Select Color Theme').fill(theme);
-    await window.pick(theme);
+    await window.useTheme(theme);
     await timeline.part(`body[data-vscode-theme-kind="vscode-${kind}"]`).waitFor();
     await timeline.press('0');
     await window.screenshot(`61-timeline-${kind}`);

@@ -1,5 +1,5 @@
 // A skill from experience, and a teammate's through a bare repository. The steps share an editor and build on each other.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { importRecords, releaseIn, sessionRecords } from '../support/records';
@@ -113,6 +113,25 @@ test('the draft is published after a preview with the result of the scan', async
   await window.press(window.toasts('found no secret'), 'Publish');
   await window.toasts('Published the skill').waitFor();
   expect(sandbox.git(['log', '--all', '--name-only'], remote)).toContain('version-bundle-deploy/SKILL.md');
+});
+
+test('a note is published, and a preview that finds a secret stops it', async () => {
+  await window.run('Notifications: Clear All Notifications');
+  await sandbox.json(['remember', 'Deploy on weekdays'], { cwd: project });
+  await window.clickInline('Deploy on weekdays', 'Publish to Team');
+  await window.press(window.toasts('Publish this note'), 'Publish');
+  await window.toasts('Published this note').waitFor();
+  expect(sandbox.git(['log', '--all', '-p'], remote)).toContain('Deploy on weekdays');
+
+  const token = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+  const script = sandbox.write(join(sandbox.paths.drafts, 'version-bundle-deploy/login.sh'), `login ${token}\n`);
+  await window.run('Notifications: Clear All Notifications');
+  await window.clickInline('draft skill', 'Publish to Team');
+  await window.toasts('Nothing was published').waitFor();
+  await window.screenshot('62-secret');
+  expect(await window.editorText()).toContain('login.sh');
+  expect(sandbox.git(['log', '--all', '-p'], remote)).not.toContain(token);
+  rmSync(script);
 });
 
 test("a worker's version of the draft is taken from a diff, and installing is an act of its own", async () => {

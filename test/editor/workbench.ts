@@ -4,6 +4,7 @@ import { repository } from '../support/sandbox';
 
 /** One editor window, driven as a person would. All knowledge of the workbench's markup is here. */
 export class Workbench {
+  /** Leaves only the Harnesses view open, so that `rows` reads one tree. */
   static async open(editor, folder) {
     const window = new Workbench(await editor.open(folder));
     await window.statusItem.waitFor({ timeout: 120_000 });
@@ -12,6 +13,8 @@ export class Workbench {
     await window.page.addStyleTag({ content: `${tooltip}, ${tooltip} * { pointer-events: none !important }` });
     await window.statusItem.click();
     await window.page.locator('.sidebar').getByRole('button', { name: 'Harnesses Section' }).waitFor();
+    const agents = window.page.locator('.sidebar').getByRole('button', { name: 'Agents Section' });
+    if ((await agents.getAttribute('aria-expanded')) === 'true') await window.toggleView('Agents');
     return window;
   }
 
@@ -120,6 +123,12 @@ export class Workbench {
     const group = this.page.locator('.editor-group-container.active');
     await group.locator('.tab.active').filter({ hasText: name }).waitFor();
     await group.locator('.editor-instance .view-lines').click();
+  }
+
+  async useTheme(name) {
+    await this.run('Preferences: Color Theme');
+    await this.page.getByPlaceholder('Select Color Theme').fill(name);
+    await this.pick(name);
   }
 
   async trustFolder() {

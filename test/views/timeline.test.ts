@@ -121,6 +121,14 @@ test('a call, message, hand-off or worker is one mark, whose arrow finds its ses
   expect(changed).toEqual(['e1', 'message m', 'handoff h', 'worker w', 'e8']);
 });
 
+test('live lanes come first, and a session that has ended keeps its name', () => {
+  const events = eventsOf({ kind: 'prompt', session: 'old' }, { kind: 'prompt' });
+  const live = [{ name: 'codex-otter', harness: 'codex', session: 'x' }];
+  const plot = new Plot(events, live, [{ name: 'codex-wren', harness: 'codex', session: 'old' }]);
+  const { rows } = new Chart(plot.lanes, plot.marksSince());
+  expect(rows.map(({ lane }) => lane.name)).toEqual(['codex-otter', 'codex-wren']);
+});
+
 test('the page can ask only to load, or to open a mark by its id', () => {
   expect(readFromPage({ kind: 'openFile', id: 'e1', path: '/etc/hosts' })).toEqual({ kind: 'openFile', id: 'e1' });
   for (const odd of [null, 'load', [], { kind: 'load' }, { kind: 'openFile', id: {} }, { kind: 'run', id: 'e1' }])

@@ -83,6 +83,10 @@ export class Agents {
     return [...found.values()];
   }
 
+  sessionNames(): Promise<Result<'sessionNames'>> {
+    return this.client.call('sessionNames', this.scope, this.ending.signal);
+  }
+
   workedFiles(): Promise<WorkedFile[]> {
     return this.client.call('workedFiles', this.scope, this.ending.signal);
   }

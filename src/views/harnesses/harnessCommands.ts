@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import type { HarnessStatus, Plan } from '../../connectors/report';
+import { isInside } from '../../core/project';
 import type { Context } from '../context';
 import { offerImport } from '../memory/importCommands';
 import type { Commands } from '../ui/commands';
+import { restrictedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
 import { inform, showFailure, withProgress } from '../ui/messages';
 import { confirmPlan, mergePlans, showPlan } from '../ui/plans';
@@ -103,6 +105,10 @@ async function uninstall(context: Context, chosen: Harnesses): Promise<void> {
   const { harnesses, plan } = await planFor(chosen, (id) =>
     context.wiring.call('planUninstall', id, ids.slice(0, ids.indexOf(id))),
   );
+  // Its copies of AGENTS.md go too. A folder that holds the home is no project, and has the harness's own config.
+  const projects = restrictedRoots().filter((root) => !isInside(root, context.machine.home));
+  if (plan.changes.some(({ path }) => projects.some((root) => isInside(root, path))))
+    return inform('Uninstall would change a file in this folder. Trust the folder first, or use another window.');
   const question = {
     question: `Remove Harness Hub from ${namesOf(harnesses)}?`,
     detail: 'Only its own entries are removed. Your settings and the stored memory stay.',

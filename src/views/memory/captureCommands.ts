@@ -65,6 +65,7 @@ function folderScope(folder: string): Scope {
 function folderAmong(subjects: readonly string[]): string {
   const uri = subjects.length > 0 && uriAmong(subjects, 'file');
   if (!uri) throw new Error('Choose a folder in the explorer first.');
+  if (!vscode.workspace.isTrusted) throw new Error('Trust the folder first.');
   return uri.fsPath;
 }
 

@@ -12,22 +12,26 @@ export interface Plotted {
   readonly event: ActivityEvent;
 }
 
+export type SessionName = Pick<Named, 'harness' | 'session' | 'name'>;
 type Party = Pick<Named, 'harness' | 'session'> & { readonly name?: string };
 
 const LONGEST = { label: 60, text: 300, session: 9 };
-const YOU: Lane = { key: USER_NAME, name: 'You', detail: '' };
+const YOU: Lane = { key: USER_NAME, name: 'You', detail: '', isLive: true };
 
 /** Events as lanes and marks. A tool call, message, hand-off or worker is one mark, however many events tell of it. */
 export class Plot {
   readonly lanes = new Map<string, Lane>([[YOU.key, YOU]]);
   readonly marks = new Map<string, Plotted>();
 
+  private readonly liveKeys: ReadonlySet<string>;
   private readonly names = new Map<string, string>();
   private readonly sessionsByName = new Map<string, Party>();
   /** The marks of the tool calls that have not ended. */
   private readonly calls = new Map<string, string>();
 
-  constructor(events: readonly ActivityEvent[], live: readonly LiveSession[]) {
+  constructor(events: readonly ActivityEvent[], live: readonly LiveSession[], known: readonly SessionName[] = []) {
+    this.liveKeys = new Set(live.filter(({ status }) => status !== 'done').map(sessionKey));
+    for (const party of known) this.names.set(sessionKey(party), party.name);
     const named = events.flatMap((event) =>
       event.kind === 'message' ? [event.from, event.to] : event.kind === 'worker' ? [event.to] : [],
     );
@@ -125,7 +129,8 @@ export class Plot {
     const key = sessionKey({ harness, session: session || (party.name ?? '') });
     if (!this.lanes.has(key)) {
       const name = this.names.get(key) ?? party.name ?? `${harness} ${glimpse(session, LONGEST.session)}`.trim();
-      this.lanes.set(key, { key, name, detail: facts(harnessName(harness), projectName(project)) });
+      const detail = facts(harnessName(harness), projectName(project));
+      this.lanes.set(key, { key, name, detail, isLive: this.liveKeys.has(key) });
     }
     return key;
   }

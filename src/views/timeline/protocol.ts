@@ -4,6 +4,8 @@ export interface Lane {
   readonly key: string;
   readonly name: string;
   readonly detail: string;
+  /** Its session has not ended. */
+  readonly isLive?: boolean;
 }
 
 /** One thing that happened in a lane. All its text is plain, and may be an agent's. */

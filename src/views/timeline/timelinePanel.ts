@@ -2,12 +2,13 @@ import * as vscode from 'vscode';
 import type { ActivityEvent } from '../../core/activity';
 import { messageOf } from '../../core/errors';
 import type { Agents } from '../agents/agents';
+import { sessionKey } from '../agents/agentText';
 import { inThisWindow } from '../agents/inThisWindow';
 import type { MemoryLink } from '../memory/memoryLink';
 import { showFailure } from '../ui/messages';
 import { oneAtATime } from '../ui/oneAtATime';
 import { pageHtml } from './pageHtml';
-import { Plot, type Plotted } from './plot';
+import { Plot, type Plotted, type SessionName } from './plot';
 import { readFromPage, type ToPage } from './protocol';
 
 /** As many as the hub keeps. With `slack` more, they are read anew. */
@@ -26,6 +27,8 @@ export class TimelinePanel {
   private readonly update = oneAtATime(() => this.send().catch((error) => this.fail(error)));
   private events = new Map<string, ActivityEvent>();
   /** What the page shows. */
+  /** A lane keeps its name after its session has left the list of live ones. */
+  private readonly names = new Map<string, SessionName>();
   private plot: Plot | undefined;
   /** Undefined while there is no page. */
   private scope: { allProjects: boolean } | undefined;
@@ -87,15 +90,23 @@ export class TimelinePanel {
     if (isWhole) {
       this.isStale = false;
       this.events.clear();
-      const past = await agents.events({ limit: EVENTS.read });
+      const [past, names] = await Promise.all([agents.events({ limit: EVENTS.read }), agents.sessionNames()]);
+      this.names.clear();
+      this.learn(names);
       this.events = new Map([...past, ...this.events.values()].map((event) => [event.id, event]));
     }
     if (!this.scope) return;
     const events = [...this.events.values()];
-    const plot = new Plot(this.scope.allProjects ? events : events.filter(inThisWindow()), agents.sessions);
+    this.learn(agents.sessions);
+    const shown = this.scope.allProjects ? events : events.filter(inThisWindow());
+    const plot = new Plot(shown, agents.sessions, [...this.names.values()]);
     const marks = plot.marksSince(isWhole ? undefined : this.plot);
     this.plot = plot;
     this.post({ kind: isWhole ? 'all' : 'more', lanes: [...plot.lanes.values()], marks });
+  }
+
+  private learn(names: readonly SessionName[]): void {
+    for (const each of names) this.names.set(sessionKey(each), each);
   }
 
   private fail(error: unknown): void {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { realPath } from '../../core/project';
 import { literal } from './literal';
 import { inform } from './messages';
 
@@ -6,6 +7,12 @@ import { inform } from './messages';
 export function trustedRoots(): string[] {
   const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
   return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+}
+
+/** The open folders in Restricted Mode. */
+export function restrictedRoots(): string[] {
+  const folders = vscode.workspace.isTrusted ? [] : (vscode.workspace.workspaceFolders ?? []);
+  return folders.flatMap(({ uri }) => [uri.fsPath, realPath(uri.fsPath)]);
 }
 
 /** The trusted folder that a command is about: its subject, the only one, or the user's pick. Says why there is none. */

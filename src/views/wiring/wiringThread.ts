@@ -9,6 +9,7 @@ import { hubPaths } from '../../core/paths';
 import { AuditLog } from '../../guard/auditLog';
 import { installDraft, polishDraft } from '../../hookServer/skillDrafts';
 import { Drafts } from '../../memory/experience/drafts';
+import { installCommandLink } from '../../shims/commandLink';
 import { installRuntime } from '../../shims/install';
 import { auditText } from '../guard/guardText';
 import { checkCommand } from './checkCommand';
@@ -25,6 +26,7 @@ const drafts = new Drafts(hubPaths(machine));
 
 const operations = {
   installRuntime: () => installRuntime(machine, { folder: workerData, host: 'editor' }),
+  installCommandLink: () => installCommandLink(machine),
   survey: (projectRoots: string[]) => survey(connectors, switches, hubPaths(machine), projectRoots),
   planConnect: connectors.planConnect.bind(connectors),
   connect: connectors.connect.bind(connectors),

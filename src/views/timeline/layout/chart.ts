@@ -27,7 +27,7 @@ const TRACKS: Partial<Record<MarkKind, number>> = { prompt: -16, answer: -16, de
 /** In pixels. Of the marks of one kind that are closer than `crowd`, one is drawn. */
 const NEAR = { crowd: 4, pointer: 10 };
 
-/** Where each mark is. Lanes are in order of their first mark, so none moves as events arrive. */
+/** Where each mark is. Live lanes come first, and then the first mark decides, so that few lanes ever move. */
 export class Chart {
   readonly scale: TimeScale;
   readonly rows: readonly Row[];
@@ -46,6 +46,8 @@ export class Chart {
       rows.set(key, row);
       return row;
     };
+    const used = new Set(sorted.flatMap(({ lane, to = lane }) => [lane, to]));
+    for (const key of used) if (lanes.get(key)?.isLive) rowOf(key);
     const departures: Spot[] = [];
     this.scale = new TimeScale(sorted.map(({ time }) => time));
     for (const mark of sorted) {
