@@ -13,6 +13,17 @@ const common = {
   logLevel: 'warning',
 };
 
+// Otherwise each file that imports the editor's API makes its own copy of it, while the extension host waits.
+const vscodeOnce = {
+  name: 'vscode-once',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'once' ? { path, external: true } : { path, namespace: 'once' },
+    );
+    onLoad({ filter: /^vscode$/, namespace: 'once' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 
 await Promise.all([
@@ -26,7 +37,7 @@ await Promise.all([
     outdir: 'dist',
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
+    plugins: [vscodeOnce],
   }),
   build({
     ...common,

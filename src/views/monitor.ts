@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Versions } from '../connectors/versions';
+import { learnHarnessNames } from './agents/agentText';
 import { PathWatcher } from './pathWatcher';
 import { trustedRoots } from './ui/folders';
 import { type Failure, failureOf } from './wiring/failure';
@@ -64,6 +65,7 @@ export class Monitor {
     try {
       this.survey = await this.wiring.call('survey', trustedRoots());
       this.failure = undefined;
+      learnHarnessNames(this.survey.names);
       this.watcher.watch(this.survey.sources);
       void this.askVersions(this.survey);
       return this.survey;

@@ -72,11 +72,11 @@ export function elsewhereRows(sessions: readonly LiveSession[], children: readon
 /** The group of agents on other machines, if there are any. */
 export function machineRows(sessions: readonly LiveSession[]): Row[] {
   const rows = sessions.map(
-    ({ name, machine, harness, project, status }) =>
+    ({ name, harness, project, status }) =>
       new Row({
         id: `remote ${name}`,
         label: name,
-        description: facts(status, `on ${machine}`, projectName(project), harnessName(harness)),
+        description: facts(status, projectName(project), harnessName(harness)),
         icon: new vscode.ThemeIcon('remote'),
         subjects: [name],
         actions: ['sendMessage'],

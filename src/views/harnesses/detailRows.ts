@@ -1,14 +1,12 @@
 import * as vscode from 'vscode';
-import { profileOf } from '../../connectors/profile';
-import type { HarnessStatus } from '../../connectors/report';
 import { plural } from '../../core/text';
 import { copyTooltip } from '../servers/serversView';
 import { Row } from '../ui/rows';
-import type { Survey } from '../wiring/survey';
+import type { Survey, SurveyedHarness } from '../wiring/survey';
 
 /** One row with the harness's version, which opens to what it can and cannot do. */
-export function aboutRow(harness: HarnessStatus, version = 'unknown'): Row {
-  const { proof, can, cannot } = profileOf(harness);
+export function aboutRow(harness: SurveyedHarness, version = 'unknown'): Row {
+  const { proof, can, cannot } = harness.profile;
   const rows = (labels: readonly string[], icon: string): Row[] =>
     labels.map((label) => new Row({ label, icon: new vscode.ThemeIcon(icon) }));
   return new Row({
@@ -21,7 +19,7 @@ export function aboutRow(harness: HarnessStatus, version = 'unknown'): Row {
 }
 
 /** The hooks and servers beside ours, to look at only. */
-export function foreignRows({ id }: HarnessStatus, { foreignHooks, inventory }: Survey): Row[] {
+export function foreignRows({ id }: SurveyedHarness, { foreignHooks, inventory }: Survey): Row[] {
   const hooks = (foreignHooks[id] ?? []).map(
     (hook) =>
       new Row({

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { HarnessStatus, Plan } from '../../connectors/report';
+import type { Plan } from '../../connectors/report';
 import { isInside } from '../../core/project';
 import type { Context } from '../context';
 import { offerImport } from '../memory/importCommands';
@@ -9,9 +9,10 @@ import { literal } from '../ui/literal';
 import { inform, showFailure, withProgress } from '../ui/messages';
 import { confirmPlan, mergePlans, showPlan } from '../ui/plans';
 import { namesOf } from '../ui/words';
+import type { SurveyedHarness } from '../wiring/survey';
 import { APPLIES, isAwaited, standingOf, stepsLeft } from './standing';
 
-type Harnesses = readonly HarnessStatus[];
+type Harnesses = readonly SurveyedHarness[];
 
 export const CONSENT =
   'Prompts, answers and tool calls are stored on this machine with secrets redacted, and recalled text is sent to ' +

@@ -1,10 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { profileOf } from '../../connectors/profile';
-import type { EntryStatus, HarnessStatus, ProjectStatus } from '../../connectors/report';
+import type { EntryStatus, ProjectStatus } from '../../connectors/report';
 import { failureRow, ICONS, Row } from '../ui/rows';
 import { withTilde } from '../ui/words';
-import type { Survey } from '../wiring/survey';
+import type { Survey, SurveyedHarness } from '../wiring/survey';
 import { aboutRow, foreignRows } from './detailRows';
 import { APPLIES, standingOf, stepsLeft } from './standing';
 
@@ -22,7 +21,7 @@ const IN_PROJECT_ONLY = { text: 'connected in this project only', icon: ICONS.re
 const FEW = 3;
 
 /** A harness, then what the user should know about it, our entries by file, and the entries of others. */
-export function harnessRow(harness: HarnessStatus, survey: Survey, version: string | undefined): Row {
+export function harnessRow(harness: SurveyedHarness, survey: Survey, version: string | undefined): Row {
   const { id, state, entries } = harness;
   const inProjects = survey.projects.flatMap(({ root, harnesses }) =>
     harnesses.filter((each) => each.id === id).map((status) => projectRow(root, status)),
@@ -37,7 +36,7 @@ export function harnessRow(harness: HarnessStatus, survey: Survey, version: stri
     description: text,
     icon,
     subjects: [id],
-    actions: profileOf(harness).hasProjectHooks ? [...actions, 'connectProject'] : actions,
+    actions: harness.profile.hasProjectHooks ? [...actions, 'connectProject'] : actions,
     children: [
       ...noticeRows(harness),
       aboutRow(harness, version),
@@ -50,7 +49,7 @@ export function harnessRow(harness: HarnessStatus, survey: Survey, version: stri
   });
 }
 
-function noticeRows(harness: HarnessStatus): Row[] {
+function noticeRows(harness: SurveyedHarness): Row[] {
   const { error, drift, updateAvailable } = harness;
   const update = updateAvailable ? ['An update of the entries is available.'] : [];
   return [
@@ -72,7 +71,7 @@ function projectRow(root: string, { id, local, entries, error }: ProjectStatus):
   });
 }
 
-function fileRow(harness: HarnessStatus, file: string): Row {
+function fileRow(harness: SurveyedHarness, file: string): Row {
   return new Row({
     id: `${harness.id}:${file}`,
     label: basename(file),

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { profileOf } from '../../connectors/profile';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { chooseRoot } from '../ui/folders';
@@ -28,9 +27,7 @@ export function projectCommands(context: Context): Commands {
 async function connect(context: Context, folder: string, id: string | undefined): Promise<void> {
   const { wiring, monitor } = context;
   const { harnesses } = await monitor.refresh();
-  const fitting = harnesses.filter(
-    (harness) => profileOf(harness).hasProjectHooks && harness.id === (id ?? harness.id),
-  );
+  const fitting = harnesses.filter((harness) => harness.profile.hasProjectHooks && harness.id === (id ?? harness.id));
   if (fitting.length === 0) return inform("No harness here reads hooks from a project's config.");
   const harness = await pickOne('Choose a harness to connect in this project', fitting, ({ name }) => [name]);
   const scope = harness && (await pickOne('Who are the entries for?', SCOPES, ({ words }) => words));

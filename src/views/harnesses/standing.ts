@@ -1,11 +1,10 @@
 import type * as vscode from 'vscode';
-import { profileOf } from '../../connectors/profile';
-import type { HarnessStatus } from '../../connectors/report';
 import { age } from '../../core/text';
 import { ICONS } from '../ui/rows';
+import type { SurveyedHarness } from '../wiring/survey';
 
 /** How a harness stands, in the words that the tree, the pickers and the status bar share. */
-export function standingOf(harness: HarnessStatus): { readonly text: string; readonly icon: vscode.ThemeIcon } {
+export function standingOf(harness: SurveyedHarness): { readonly text: string; readonly icon: vscode.ThemeIcon } {
   const { state, pendingTrust, switchedOff, lastEvent, name } = harness;
   const last = lastEvent ? `, last hook ${age(lastEvent)}` : '';
   if (state === 'unreadable') return { text: `config cannot be used${last}`, icon: ICONS.error };
@@ -14,7 +13,7 @@ export function standingOf(harness: HarnessStatus): { readonly text: string; rea
   if (switchedOff) return { text: `hooks are switched off${last}`, icon: ICONS.warning };
   if (pendingTrust) return { text: `waiting for your approval in ${name}${last}`, icon: ICONS.waiting };
   if (lastEvent) return { text: `seen working ${age(lastEvent)}`, icon: ICONS.good };
-  const { hasHooks, userStep } = profileOf(harness);
+  const { hasHooks, userStep } = harness.profile;
   // Nothing will ever fire to show that such a harness works, or that its step was taken.
   if (!hasHooks) return { text: 'connected through MCP only', icon: ICONS.ready };
   if (userStep) return { text: 'connected, one step left to you', icon: ICONS.waiting };
@@ -22,12 +21,12 @@ export function standingOf(harness: HarnessStatus): { readonly text: string; rea
 }
 
 /** What only the user can do to make a connected harness work. */
-export function stepsLeft(harness: HarnessStatus): string[] {
-  return [harness.switchedOff, harness.pendingTrust ?? profileOf(harness).userStep].flatMap((step) => step ?? []);
+export function stepsLeft(harness: SurveyedHarness): string[] {
+  return [harness.switchedOff, harness.pendingTrust ?? harness.profile.userStep].flatMap((step) => step ?? []);
 }
 
 /** One that the user uninstalled is connected again only by name. */
-export function isAwaited(harness: HarnessStatus): boolean {
+export function isAwaited(harness: SurveyedHarness): boolean {
   return APPLIES.connect(harness) && !harness.uninstalledByUser;
 }
 
@@ -38,4 +37,4 @@ export const APPLIES = {
   repair: ({ state }) => state === 'drifted',
   preview: ({ state, updateAvailable }) => state === 'detected' || state === 'drifted' || updateAvailable,
   uninstall: ({ state }) => state !== 'detected',
-} satisfies Record<string, (harness: HarnessStatus) => boolean>;
+} satisfies Record<string, (harness: SurveyedHarness) => boolean>;

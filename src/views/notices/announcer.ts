@@ -1,8 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { HARNESSES } from '../../connectors/registry';
-import type { HarnessStatus } from '../../connectors/report';
 import { messageOf } from '../../core/errors';
 import { openLog } from '../../core/log';
 import type { Problem } from '../../core/problems';
@@ -12,7 +10,7 @@ import { APPLIES, isAwaited } from '../harnesses/standing';
 import { literal } from '../ui/literal';
 import { showFailure } from '../ui/messages';
 import { namesOf, withTilde } from '../ui/words';
-import type { Survey } from '../wiring/survey';
+import type { Survey, SurveyedHarness } from '../wiring/survey';
 import { Claims, type Notice } from './claims';
 
 /** How long trouble must last to be announced: a program that is halfway through saving its files is not drift. */
@@ -47,7 +45,11 @@ export class Announcer {
     // A config that cannot be read for now may still hold the drift that was announced.
     const troubled = survey.harnesses.filter(({ state }) => state === 'drifted' || state === 'unreadable');
     // An offer is never forgotten, so a harness that goes and comes back is not offered again.
-    const kept = [...HARNESSES.map(offerNotice), ...troubled.map(driftNotice), ...survey.problems.map(problemNotice)];
+    const kept = [
+      ...Object.keys(survey.names).map((id) => offerNotice({ id })),
+      ...troubled.map(driftNotice),
+      ...survey.problems.map(problemNotice),
+    ];
     const subjects = kept.map(({ subject }) => subject);
     this.claims.keepOnly(subjects, survey.time);
     const news = noticesIn(survey).filter((notice) => !this.claims.isClaimed(notice));
@@ -74,7 +76,7 @@ export class Announcer {
     monitor.refreshSoon();
   }
 
-  private async announceDrift(harnesses: readonly HarnessStatus[]): Promise<void> {
+  private async announceDrift(harnesses: readonly SurveyedHarness[]): Promise<void> {
     const ids = harnesses.map(({ id }) => id);
     const message = literal(`Another program changed Harness Hub's entries in ${namesOf(harnesses)}.`);
     let answer = await vscode.window.showWarningMessage(message, 'Repair', 'Show Diff', 'Ignore');
@@ -90,7 +92,7 @@ export class Announcer {
   }
 }
 
-export function driftNotice({ id, drift }: HarnessStatus): Notice {
+export function driftNotice({ id, drift }: SurveyedHarness): Notice {
   return { subject: `drift:${id}`, details: drift.join('\n') };
 }
 
@@ -102,7 +104,7 @@ function offerNotice({ id }: { readonly id: string }): Notice {
   return { subject: `offer:${id}`, details: '' };
 }
 
-function isNew(harness: HarnessStatus): boolean {
+function isNew(harness: SurveyedHarness): boolean {
   return harness.state === 'detected' && isAwaited(harness);
 }
 
@@ -114,7 +116,7 @@ function noticesIn({ harnesses, problems }: Survey): Notice[] {
   ];
 }
 
-async function offer(harnesses: readonly HarnessStatus[]): Promise<void> {
+async function offer(harnesses: readonly SurveyedHarness[]): Promise<void> {
   const message = literal(`Found ${namesOf(harnesses)}. Connect to the shared memory? ${CONSENT}`);
   if ((await vscode.window.showInformationMessage(message, 'Connect', 'No, Thanks')) !== 'Connect') return;
   await vscode.commands.executeCommand('harnessHub.connect', ...harnesses.map(({ id }) => id));

@@ -1,7 +1,5 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { profileOf } from '../../connectors/profile';
-import type { HarnessStatus } from '../../connectors/report';
 import type { ServerCopy, UserServer } from '../../connectors/servers/inventory';
 import { isInside } from '../../core/project';
 import type { Context } from '../context';
@@ -12,6 +10,7 @@ import { inform, withProgress } from '../ui/messages';
 import { pickOne } from '../ui/picks';
 import { confirmPlan } from '../ui/plans';
 import { namesOf } from '../ui/words';
+import type { SurveyedHarness } from '../wiring/survey';
 import { holderOf } from './serversView';
 
 export function sharingCommands(context: Context): Commands {
@@ -76,11 +75,11 @@ function pickScope(): Promise<{ into?: string } | undefined> {
 
 async function pickTargets(
   server: UserServer,
-  harnesses: readonly HarnessStatus[],
+  harnesses: readonly SurveyedHarness[],
   into: string | undefined,
-): Promise<HarnessStatus[] | undefined> {
+): Promise<SurveyedHarness[] | undefined> {
   const items = harnesses
-    .filter((harness) => !into || profileOf(harness).hasProjectServers)
+    .filter((harness) => !into || harness.profile.hasProjectServers)
     .map((harness) => ({
       label: literal(harness.name),
       description: copyIn(server, harness.id, into) && 'has a server of that name',

@@ -3,6 +3,8 @@ import { dirname, join } from 'node:path';
 import type { Connectors } from '../../connectors/connectors';
 import { AGENTS_FILE } from '../../connectors/instructions/placement';
 import type { ForeignHook } from '../../connectors/neighbours';
+import { type Profile, profileOf } from '../../connectors/profile';
+import { HARNESSES } from '../../connectors/registry';
 import type { HarnessStatus, InstructionStatus, ProjectStatus, UserSkill } from '../../connectors/report';
 import type { Inventory } from '../../connectors/servers/inventory';
 import { lastSeenFolder } from '../../core/lastSeen';
@@ -17,7 +19,9 @@ export interface Survey {
   /** When the reading began, in milliseconds since the epoch. */
   readonly time: number;
   /** The harnesses that are on this machine, by name. */
-  readonly harnesses: readonly HarnessStatus[];
+  readonly harnesses: readonly SurveyedHarness[];
+  /** Every harness that the product knows, by id. */
+  readonly names: Readonly<Record<string, string>>;
   readonly projects: readonly ProjectSurvey[];
   readonly foreignHooks: Readonly<Record<string, readonly ForeignHook[]>>;
   readonly inventory: Inventory;
@@ -27,6 +31,11 @@ export interface Survey {
   readonly problems: readonly Problem[];
   /** A change to any of these paths may change the survey. */
   readonly sources: readonly string[];
+}
+
+/** The views get what the registry says from here, since loading it would hold up the extension host. */
+export interface SurveyedHarness extends HarnessStatus {
+  readonly profile: Profile;
 }
 
 export interface ProjectSurvey {
@@ -56,7 +65,9 @@ export function survey(
   const harnesses = connectors
     .statuses()
     .filter(({ state }) => state !== 'absent')
+    .map((status) => ({ ...status, profile: profileOf(status) }))
     .sort((a, b) => a.name.localeCompare(b.name));
+  const names = Object.fromEntries(HARNESSES.map(({ id, name }) => [id, name]));
   const inventory = connectors.servers(projectRoots);
   const skills = connectors.userSkills();
   const entries = [...harnesses, ...projects.flatMap((project) => project.harnesses)].flatMap((each) => each.entries);
@@ -77,6 +88,7 @@ export function survey(
   ];
   return {
     time,
+    names,
     harnesses,
     projects,
     foreignHooks: connectors.foreignHooks(),
