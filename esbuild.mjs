@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { licencesOf } from './scripts/licences.mjs';
 
 const runtime = 'dist/runtime';
 const common = {
@@ -8,6 +9,7 @@ const common = {
   platform: 'node',
   target: 'node20',
   minify: true,
+  metafile: true,
   // Some libraries' CommonJS builds load their parts in ways that a bundler cannot follow.
   mainFields: ['module', 'main'],
   logLevel: 'warning',
@@ -26,7 +28,7 @@ const vscodeOnce = {
 
 rmSync('dist', { recursive: true, force: true });
 
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...common,
     entryPoints: {
@@ -71,6 +73,7 @@ await Promise.all([
 ]);
 
 copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', `${runtime}/sql-wasm.wasm`);
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(bundles));
 copyFileSync('src/views/api/declarations.ts', 'dist/api.d.ts');
 
 const schema = await build({

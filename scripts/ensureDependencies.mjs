@@ -1,4 +1,4 @@
-// Lets `npm start` and `npm test` work on a fresh clone.
+// Lets `npm start`, `npm test` and `npm pack` work on a fresh clone.
 import { execSync } from 'node:child_process';
 import { lstatSync, statSync } from 'node:fs';
 
@@ -7,5 +7,6 @@ const changedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?
 const isLinked = lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink();
 
 if (!isLinked && changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  execSync('npm ci --include=dev --ignore-scripts', { stdio: 'inherit' });
+  // A global install from git, or a dry run of `npm pack`, passes its own settings down to this.
+  execSync('npm ci --include=dev --ignore-scripts --global=false --prefix=. --dry-run=false', { stdio: 'inherit' });
 }

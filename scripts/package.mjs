@@ -1,0 +1,14 @@
+// Packs the build as an extension.
+import { rmSync, statSync } from 'node:fs';
+import { createVSIX } from '@vscode/vsce';
+
+const VSIX = 'harness-hub.vsix';
+const MOST_BYTES = 3_000_000;
+
+await createVSIX({ packagePath: VSIX, dependencies: false, allowMissingRepository: true, rewriteRelativeLinks: false });
+const { size } = statSync(VSIX);
+if (size > MOST_BYTES) {
+  rmSync(VSIX);
+  console.error(`${VSIX} came to ${size} bytes, over the limit of ${MOST_BYTES}, and was removed.`);
+  process.exitCode = 1;
+}
