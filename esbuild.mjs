@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { deferImports } from './scripts/deferImports.mjs';
 import { licencesOf } from './scripts/licences.mjs';
 
 const runtime = 'dist/runtime';
@@ -26,6 +27,24 @@ const vscodeOnce = {
   },
 };
 
+// Most processes never use these, and each takes milliseconds to load. By the name of its own file in the runtime.
+const libraries = {
+  yaml: 'yaml',
+  toml: 'toml-eslint-parser',
+  json5: '@humanwhocodes/momoa',
+  dates: 'chrono-node/en',
+  diff: 'diff',
+  ajv: '@modelcontextprotocol/sdk/validation/ajv-provider.js',
+};
+// Importing one of Node's own modules as ESM also loads all that it would have loaded lazily.
+const builtIns = ['child_process', 'crypto', 'fs', 'fs/promises', 'net', 'os', 'tty', 'url', 'util', 'vm'];
+const deferred = Object.fromEntries([
+  ...Object.entries(libraries).map(([file, name]) => [name, `./${file}.cjs`]),
+  // As the MCP SDK names it within itself.
+  ['../validation/ajv-provider.js', './ajv.cjs'],
+  ...builtIns.map((name) => [`node:${name}`, `node:${name}`]),
+]);
+
 rmSync('dist', { recursive: true, force: true });
 
 const bundles = await Promise.all([
@@ -50,6 +69,7 @@ const bundles = await Promise.all([
   }),
   build({ ...common, entryPoints: ['media/timeline.css'], outfile: 'dist/webview/timeline.css', target: 'es2023' }),
   build({ ...common, entryPoints: ['src/shims/plugins/main.ts'], outfile: `${runtime}/plugins.cjs`, format: 'cjs' }),
+  build({ ...common, entryPoints: libraries, outdir: runtime, format: 'cjs', outExtension: { '.js': '.cjs' } }),
   // Split into chunks, so that each command loads only the code that it runs.
   build({
     ...common,
@@ -65,6 +85,7 @@ const bundles = await Promise.all([
     outExtension: { '.js': '.mjs' },
     format: 'esm',
     splitting: true,
+    plugins: [deferImports(deferred)],
     // What bundled CommonJS libraries expect to find.
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url),__dirname='',__filename='';",

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../core/errors';
 import { VERSION } from '../core/product';
@@ -6,32 +7,23 @@ import { addGuardCommands } from './guardCommands';
 import { addHubCommands } from './hubCommands';
 import { addMemoryCommands } from './memoryCommands';
 import { addRelayCommands } from './relayCommands';
-import { addSharingCommands } from './sharingCommands';
 import { addTeamCommands } from './teamCommands';
-import { addWiringCommands } from './wiringCommands';
 
 const BAD_USAGE = 2;
-
-// A command's own code is imported only when it runs, which keeps every start short.
-const program = new Command('harness-hub')
-  .description('One memory, one guard and one AGENTS.md under every AI coding assistant you use.')
-  .version(VERSION)
-  .exitOverride();
-program.commandsGroup('Wiring:');
-addWiringCommands(program);
-addSharingCommands(program);
-addMemoryCommands(program);
-addGuardCommands(program);
-addRelayCommands(program);
-addDelegationCommands(program);
-addTeamCommands(program);
-addHubCommands(program);
+const GROUPS = [
+  addMemoryCommands,
+  addGuardCommands,
+  addRelayCommands,
+  addDelegationCommands,
+  addTeamCommands,
+  addHubCommands,
+];
 
 // As in `harness-hub export | head`.
 process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
 
 try {
-  await program.parseAsync();
+  await (await programFor(process.argv[2])).parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
@@ -39,4 +31,22 @@ try {
     console.error(`harness-hub: ${messageOf(error)}`);
     process.exitCode = 1;
   }
+}
+
+/** A command's own code is imported only when it runs, which keeps every start short. */
+async function programFor(command: string | undefined): Promise<Command> {
+  const quick = programOf(GROUPS);
+  if (quick.commands.some((each) => each.name() === command)) return quick;
+  // These name the harnesses in their arguments, and so load them all.
+  const [wiring, sharing] = await Promise.all([import('./wiringCommands'), import('./sharingCommands')]);
+  return programOf([wiring.addWiringCommands, sharing.addSharingCommands, ...GROUPS]);
+}
+
+function programOf(groups: readonly ((program: Command) => void)[]): Command {
+  const program = new Command('harness-hub')
+    .description('One memory, one guard and one AGENTS.md under every AI coding assistant you use.')
+    .version(VERSION)
+    .exitOverride();
+  for (const addCommands of groups) addCommands(program);
+  return program;
 }

@@ -21,9 +21,20 @@ export function addWiringCommands(program: Command): void {
   wiring('connect', 'connect, repair or update harnesses')
     .addArgument(new Argument('<id...>', 'the harnesses').choices(ids))
     .action(async (chosen, options) => (await import('./commands/connect')).connect(chosen, options));
-  wiring('uninstall', 'remove our entries from harnesses; the memory stays')
+  wiring('uninstall', 'remove our entries from harnesses; the memory stays, unless you --purge')
     .addArgument(new Argument('[id...]', 'the harnesses, or none for all').choices(ids))
-    .action(async (chosen, options) => (await import('./commands/connect')).uninstall(chosen, options));
+    .addOption(
+      new Option('--purge', 'remove all that we made, in projects too, and delete the memory').conflicts([
+        'project',
+        'local',
+      ]),
+    )
+    .option('--yes', 'with --purge, do not ask first')
+    .action(async (chosen, options, command) => {
+      if (!options.purge) return (await import('./commands/connect')).uninstall(chosen, options);
+      if (chosen.length > 0) command.error('error: --purge is for every harness, so it takes no id');
+      await (await import('./commands/purge')).purge(options);
+    });
   program
     .command('run')
     .description("start a harness with the hub attached for this run only, changing none of the harness's files")

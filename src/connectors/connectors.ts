@@ -5,6 +5,7 @@ import { ConfigError, orConfigError } from './configError';
 import { Disk, type FileSystem, realFiles } from './disk/disk';
 import { ChangedMeanwhile } from './disk/save';
 import { Turns } from './disk/turns';
+import { draftUninstallEverything } from './everything';
 import type { Harness } from './harness';
 import { ProjectInstructions } from './instructions/projectInstructions';
 import { type ForeignHook, foreignHooksOf } from './neighbours';
@@ -110,6 +111,15 @@ export class Connectors {
   /** Also removes its copies of AGENTS.md from every synced project. */
   uninstall(id: string, project?: ProjectScope): Plan {
     return this.apply('removing', this.uninstalling(id, project));
+  }
+
+  planUninstallEverything(): Plan {
+    return this.draft((draft) => draftUninstallEverything(draft, this.harnesses)).plan();
+  }
+
+  /** From every harness and project, or from none. */
+  uninstallEverything(): Plan {
+    return this.apply('removing', (draft) => draftUninstallEverything(draft, this.harnesses));
   }
 
   projectStatuses(folder: string): ProjectStatus[] {

@@ -9,6 +9,7 @@ import { makePrivateFolder, namesIn, PRIVATE_FILE, writePrivateFile } from '../c
 import { compareVersions, VERSION } from '../core/product';
 import { isInside } from '../core/project';
 import { installedRuntime, type RuntimeRecord, runtimeRecordFile } from '../core/runtime';
+import { isHubFolderOurs } from './hubFolder';
 import { posixLaunchers } from './posixLaunchers';
 import { windowsLaunchers } from './windowsLaunchers';
 
@@ -33,7 +34,7 @@ const FIRST_SETTINGS = `// Harness Hub's settings. A change applies at once.
 export function installRuntime(machine: Machine, copy: Copy): void {
   const paths = hubPaths(machine);
   makePrivateFolder(paths.root);
-  chmodSync(paths.root, 0o700);
+  if (isHubFolderOurs(machine)) chmodSync(paths.root, 0o700);
   if (!existsSync(paths.settings)) writePrivateFile(paths.settings, FIRST_SETTINGS);
   if (!isInside(paths.runtime, copy.folder)) writeIfChanged(registrationOf(paths, copy.folder), resolve(copy.folder));
 

@@ -97,7 +97,9 @@ async function checkHarness(machine: Machine, harness: HarnessStatus): Promise<C
   const subject = harness.name;
   const troubles = troublesOf(harness).map((message) => ({ subject, ok: false, message }));
   return [
-    ...(troubles.length > 0 ? troubles : [{ subject, ok: true, message: `${standingOf(harness)}.` }]),
+    ...(troubles.length > 0
+      ? troubles
+      : [{ subject, ok: true, message: `${standingOf(harness, profileOf(harness).hasHooks)}.` }]),
     ...(await probeHarness(machine, { ...harness, repair: `harness-hub connect ${harness.id}` })),
   ];
 }

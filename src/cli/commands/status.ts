@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import { profileOf } from '../../connectors/profile';
 import type { HarnessStatus } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
@@ -13,7 +12,7 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   const machine = thisMachine();
   const running = await thisHub().running();
   const { root } = projectOf(process.cwd());
-  const { harnesses, inProject } = await cachedStatuses(machine, root);
+  const { harnesses, inProject, hookless } = await cachedStatuses(machine, root);
   const problems = openProblems(hubPaths(machine));
   if (json) {
     const hub = { running: running !== undefined, pid: null, host: null, ...running };
@@ -24,7 +23,7 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
     running ? `Hub: running (${running.host}, pid ${running.pid})` : 'Hub: not running; it starts when needed',
   );
   for (const harness of harnesses) {
-    console.log(`${harness.name} (${harness.id}): ${standingOf(harness)}`);
+    console.log(`${harness.name} (${harness.id}): ${standingOf(harness, !hookless.includes(harness.id))}`);
     for (const trouble of troublesOf(harness)) console.log(`  ${oneLine(trouble)}`);
   }
   if (inProject.length > 0) console.log(`In ${oneLine(root)}:`);
@@ -42,11 +41,11 @@ export function troublesOf({ id, error, drift, pendingTrust, switchedOff }: Harn
   return [error?.message, repair, switchedOff, pendingTrust].flatMap((trouble) => trouble ?? []);
 }
 
-export function standingOf(harness: HarnessStatus): string {
+export function standingOf(harness: HarnessStatus, hasHooks: boolean): string {
   const { id, state, lastEvent, updateAvailable } = harness;
   if (state === 'detected') return `detected, not connected; connect with \`harness-hub connect ${id}\``;
   if (state !== 'connected') return state;
-  const unseen = profileOf(harness).hasHooks ? 'no hook has fired yet' : 'through MCP only';
+  const unseen = hasHooks ? 'no hook has fired yet' : 'through MCP only';
   const seen = lastEvent ? `a hook last fired ${age(lastEvent)}` : unseen;
   return `connected, ${seen}${updateAvailable ? `; update with \`harness-hub connect ${id}\`` : ''}`;
 }

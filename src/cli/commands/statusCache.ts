@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { HARNESSES } from '../../connectors/registry';
 import type { HarnessStatus, ProjectStatus } from '../../connectors/report';
 import { shortHash } from '../../core/hash';
 import { lastSeen } from '../../core/lastSeen';
@@ -12,11 +11,15 @@ import { thisRuntimeFolder } from '../runtimeFolder';
 interface Statuses {
   readonly harnesses: readonly HarnessStatus[];
   readonly inProject: readonly ProjectStatus[];
+  /** The ids of the harnesses that have no hooks. */
+  readonly hookless: readonly string[];
 }
 
 interface Answer extends Statuses {
   /** Every path that was looked at to reach it. */
   readonly sources: readonly string[];
+  /** The variables that move a harness's root. */
+  readonly movers: readonly string[];
   readonly fingerprint: string;
 }
 
@@ -28,18 +31,24 @@ export async function cachedStatuses(machine: Machine, projectRoot: string): Pro
   const paths = hubPaths(machine);
   const file = join(paths.state, 'last-status.json');
   const last = attempt(() => JSON.parse(fs.readFileSync(file, 'utf8')) as Answer);
-  if (last?.sources && last.fingerprint === fingerprintOf(machine, projectRoot, last.sources)) {
+  if (last?.movers && last.fingerprint === fingerprintOf(machine, projectRoot, last)) {
     const harnesses = last.harnesses.map((status) => ({ ...status, lastEvent: lastSeen(paths, status.id) ?? null }));
-    return { harnesses, inProject: last.inProject };
+    return { harnesses, inProject: last.inProject, hookless: last.hookless };
   }
 
   const { Connectors } = await import('../../connectors/connectors');
+  const { HARNESSES } = await import('../../connectors/registry');
   const start = Date.now() - CLOCK_SLACK_MS;
   const seen = new Set<string>();
   const connectors = new Connectors(machine, recording(seen));
-  const statuses = { harnesses: connectors.statuses(), inProject: connectors.projectStatuses(projectRoot) };
+  const statuses = {
+    harnesses: connectors.statuses(),
+    inProject: connectors.projectStatuses(projectRoot),
+    hookless: HARNESSES.flatMap(({ id, dialect }) => (dialect ? [] : id)),
+  };
   const sources = [...seen];
-  const answer: Answer = { sources, fingerprint: fingerprintOf(machine, projectRoot, sources), ...statuses };
+  const basis = { sources, movers: HARNESSES.flatMap(({ wiring }) => wiring.movedBy ?? []) };
+  const answer: Answer = { ...basis, fingerprint: fingerprintOf(machine, projectRoot, basis), ...statuses };
   const changedMeanwhile = sources.some((path) => attempt(() => fs.statSync(path).ctimeMs > start));
   // This fails, as it should, until something has been connected and the hub's folder exists.
   if (!changedMeanwhile) attempt(() => fs.writeFileSync(file, JSON.stringify(answer), { mode: PRIVATE_FILE }));
@@ -55,8 +64,12 @@ function recording(seen: Set<string>): typeof fs {
   return new Proxy(fs, noting) as typeof fs;
 }
 
-function fingerprintOf({ home, env }: Machine, projectRoot: string, sources: readonly string[]): string {
-  const moved = HARNESSES.flatMap(({ wiring }) => wiring.movedBy ?? []).map((name) => env[name] && resolve(env[name]));
+function fingerprintOf(
+  { home, env }: Machine,
+  projectRoot: string,
+  { sources, movers }: Pick<Answer, 'sources' | 'movers'>,
+): string {
+  const moved = movers.map((name) => env[name] && resolve(env[name]));
   const describe = (path: string): unknown[] => {
     const link = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && fs.readlinkSync(path);
     const real = fs.existsSync(path) && fs.realpathSync.native(path);

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { hubPaths } from '../../core/paths';
 import { isInside } from '../../core/project';
 import { ConfigError, orConfigError } from '../configError';
@@ -55,6 +56,23 @@ export function draftShareSkill(draft: Draft, harnesses: readonly Harness[], ski
     if (taken[0]) draft.notes.add(`${taken[0]} is there already, and stays as it is.`);
     else if (needsCopy) copyFiles(draft, filesOf(draft, source), source, path);
     else draft.link(path, source);
+  }
+}
+
+/** Takes back the skills that were installed from drafts, whose links would lead nowhere once the hub's folder is gone. */
+export function draftWithdrawOwnSkills(draft: Draft, harnesses: readonly Harness[]): void {
+  const { disk } = draft;
+  const { ownSkills } = hubPaths(draft.machine);
+  const folders = new Set(readersAmong(draft, harnesses).flatMap((reader) => reader.folders));
+  for (const name of skillsIn(disk, ownSkills)) {
+    const source = disk.resolve(join(ownSkills, name));
+    for (const path of [...folders].map((folder) => join(folder, name))) {
+      if (disk.linkTarget(path) !== undefined) {
+        if (disk.resolve(path) === source) draft.link(path, undefined);
+      } else if (disk.isFolder(path) && isDeepStrictEqual(filesOf(draft, path), filesOf(draft, source))) {
+        for (const file of filesOf(draft, path).keys()) draft.writeBytes(join(path, file), undefined);
+      }
+    }
   }
 }
 
