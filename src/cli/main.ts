@@ -46,6 +46,7 @@ function programOf(groups: readonly ((program: Command) => void)[]): Command {
   const program = new Command('harness-hub')
     .description('One memory, one guard and one AGENTS.md under every AI coding assistant you use.')
     .version(VERSION)
+    .showHelpAfterError('Add --help for the usage.')
     .exitOverride();
   for (const addCommands of groups) addCommands(program);
   return program;

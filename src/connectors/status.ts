@@ -3,6 +3,7 @@ import { lastSeen } from '../core/lastSeen';
 import { hubPaths } from '../core/paths';
 import { OWNER_MARK } from '../core/product';
 import { isInside } from '../core/project';
+import { isOutdated } from '../core/runtime';
 import { ConfigError, orConfigError } from './configError';
 import { type Payload, textOf } from './dialect';
 import type { Harness, InstalledHook } from './harness';
@@ -62,12 +63,13 @@ function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
   const toDo = findingsFor(draft, harness, wanted);
   const altered = written && toDo.size > 0 ? [...findingsFor(draft, harness, written)] : [];
   const drift = altered.flatMap(([subject, line]) => (toDo.has(subject) && line) || []);
+  const differs =
+    toDo.size > drift.length || (written !== undefined && JSON.stringify(written) !== JSON.stringify(wanted));
   return {
     state: drift.length > 0 ? 'drifted' : 'connected',
     entries: entriesAmong(draft, [...wanted, ...(written ?? [])]),
     drift,
-    updateAvailable:
-      toDo.size > drift.length || (written !== undefined && JSON.stringify(written) !== JSON.stringify(wanted)),
+    updateAvailable: differs && !isOutdated(hubPaths(draft.machine)),
     ...harness.wiring.review?.(site, installedHooks(draft, wanted)),
   };
 }

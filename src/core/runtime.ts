@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HubPaths } from './paths';
 import { readOwnJson } from './privateFiles';
+import { compareVersions, VERSION } from './product';
 
 /** Which copy of the code the launchers run, and on which Node. */
 export interface RuntimeRecord {
@@ -27,4 +28,9 @@ export function installedRuntime(paths: HubPaths): (RuntimeRecord & { readonly f
   if (!record) return undefined;
   const folder = join(paths.runtime, record.build);
   return existsSync(join(folder, 'hub.mjs')) ? { ...record, folder } : undefined;
+}
+
+/** Whether a newer version than this code is installed, whose work this must not undo. */
+export function isOutdated(paths: HubPaths): boolean {
+  return compareVersions(installedRuntime(paths)?.version ?? VERSION, VERSION) > 0;
 }

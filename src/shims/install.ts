@@ -6,9 +6,9 @@ import { shortHash } from '../core/hash';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
 import { makePrivateFolder, namesIn, PRIVATE_FILE, writePrivateFile } from '../core/privateFiles';
-import { compareVersions, VERSION } from '../core/product';
+import { VERSION } from '../core/product';
 import { isInside } from '../core/project';
-import { installedRuntime, type RuntimeRecord, runtimeRecordFile } from '../core/runtime';
+import { installedRuntime, isOutdated, type RuntimeRecord, runtimeRecordFile } from '../core/runtime';
 import { isHubFolderOurs } from './hubFolder';
 import { posixLaunchers } from './posixLaunchers';
 import { windowsLaunchers } from './windowsLaunchers';
@@ -38,9 +38,9 @@ export function installRuntime(machine: Machine, copy: Copy): void {
   if (!existsSync(paths.settings)) writePrivateFile(paths.settings, FIRST_SETTINGS);
   if (!isInside(paths.runtime, copy.folder)) writeIfChanged(registrationOf(paths, copy.folder), resolve(copy.folder));
 
-  const installed = installedRuntime(paths);
-  if (installed && compareVersions(installed.version, VERSION) > 0) return;
+  if (isOutdated(paths)) return;
 
+  const installed = installedRuntime(paths);
   const runtime: RuntimeRecord = {
     version: VERSION,
     build: copyBuild(paths, copy.folder),

@@ -1,19 +1,9 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { VERSION } from '../../src/core/product';
 import { openWindow } from '../support/editorWindow';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
-import { runtimeFolder } from '../support/sandbox';
-
-function newerRuntime(sandbox) {
-  const folder = sandbox.folder('newer');
-  cpSync(runtimeFolder, folder, { recursive: true });
-  for (const name of readdirSync(folder).filter((name) => name.endsWith('.mjs'))) {
-    writeFileSync(join(folder, name), readFileSync(join(folder, name), 'utf8').replaceAll(`"${VERSION}"`, '"99.0.0"'));
-  }
-  return folder;
-}
+import { newerRuntime } from '../support/newerRuntime';
 
 const servings = (sandbox) => sandbox.read(sandbox.paths.log).match(/is serving/g);
 
