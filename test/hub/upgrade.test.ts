@@ -29,7 +29,7 @@ test('the store of 0.1.0 opens whole, and is recalled from', async () => {
     'The invoice importer drops ledger rows that have no currency.',
     'Why does the invoice importer drop ledger rows?',
   ]);
-  expect(await box.json(['search', 'currency'])).toHaveLength(1);
+  expect((await box.json(['search', 'currency']))[0].text).toContain('have no currency');
   expect(await sessionIn(box).prompt('The invoice importer drops ledger rows again')).toContain('have no currency');
 });
 

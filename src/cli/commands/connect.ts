@@ -2,6 +2,7 @@ import { ConfigError } from '../../connectors/configError';
 import { Connectors, type ProjectScope } from '../../connectors/connectors';
 import { type Outcomes, outcomesOf } from '../../connectors/outcomes';
 import { findHarness, HARNESSES } from '../../connectors/registry';
+import type { Plan } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
 import { oneLine } from '../../core/text';
 import { installRuntime } from '../../shims/install';
@@ -56,7 +57,11 @@ export function uninstall(chosen: readonly string[], options: WiringOptions): vo
       ? connectors.planUninstall(id, ids.slice(0, ids.indexOf(id)), scope)
       : connectors.uninstall(id, scope),
   );
-  report(outcomes, connectors, UNINSTALLING, options);
+  const isNews = ([, plan]: [string, Plan | ConfigError]): boolean =>
+    plan instanceof ConfigError || plan.changes.length + plan.notes.length > 0;
+  const shown = chosen.length > 0 || options.json ? outcomes : new Map([...outcomes].filter(isNews));
+  if (shown.size === 0) console.log('No harness is connected, so there is nothing to remove.');
+  report(shown, connectors, UNINSTALLING, options);
 }
 
 function scopeOf({ project, local }: WiringOptions): ProjectScope | undefined {

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type Line, linesOf } from '../../core/lines';
 import { oneLine, plural } from '../../core/text';
@@ -10,6 +10,8 @@ const BATCH = { lines: 1000, characters: 1 << 20 };
 const REASONS_SHOWN = 10;
 
 export async function importFile(file: string, { json }: { json?: boolean }): Promise<void> {
+  if (file !== '-' && !existsSync(file))
+    throw new Error(oneLine(`There is no file ${file}. To import your harnesses' history, name no file.`));
   const total = { added: 0, duplicates: 0, rejected: 0 };
   const reject = ({ number }: Line, reason: string): void => {
     if (total.rejected++ < REASONS_SHOWN) console.error(oneLine(`${file}, line ${number}: ${reason}`));

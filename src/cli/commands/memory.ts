@@ -21,7 +21,13 @@ export async function search(query: string, { limit, json, allProjects, ...given
     const place = record.project ? `, in ${oneLine(record.project)}` : '';
     return `${labelOf(record)}${place}\n  ${clip(oneLine(record.text), EXCERPT_LENGTH)}`;
   });
-  console.log(json ? JSON.stringify(records) : entries.join('\n') || 'Nothing found.');
+  console.log(json ? JSON.stringify(records) : entries.join('\n') || (await nothingFound(given.harness)));
+}
+
+async function nothingFound(harness: string | undefined): Promise<string> {
+  if (!harness) return 'Nothing found.';
+  const ids = (await import('../../connectors/registry')).HARNESSES.map(({ id }) => id);
+  return ids.includes(harness) ? 'Nothing found.' : `Nothing found. The harnesses' ids are ${ids.join(', ')}.`;
 }
 
 export async function sessions({ limit, json }: Output & { limit: number }): Promise<void> {

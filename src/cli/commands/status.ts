@@ -22,10 +22,12 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   console.log(
     running ? `Hub: running (${running.host}, pid ${running.pid})` : 'Hub: not running; it starts when needed',
   );
-  for (const harness of harnesses) {
+  for (const harness of harnesses.filter(({ state }) => state !== 'absent')) {
     console.log(`${harness.name} (${harness.id}): ${standingOf(harness, !hookless.includes(harness.id))}`);
     for (const trouble of troublesOf(harness)) console.log(`  ${oneLine(trouble)}`);
   }
+  const absent = harnesses.flatMap(({ id, state }) => (state === 'absent' ? id : []));
+  if (absent.length > 0) console.log(`Not detected: ${absent.join(', ')}`);
   if (inProject.length > 0) console.log(`In ${oneLine(root)}:`);
   for (const { name, local, entries, error } of inProject) {
     const files = [...new Set(entries.map(({ file }) => relative(root, file)))].join(', ');
