@@ -8,6 +8,11 @@ const load = (): Promise<typeof import('./commands/hub')> => import('./commands/
 export function addHubCommands(program: Command): void {
   program.commandsGroup('The hub:');
   program
+    .command('status')
+    .description('show the hub and each harness')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await import('./commands/status')).status(options));
+  program
     .command('serve')
     .description('run the hub in the foreground')
     .action(async () => (await load()).serve());

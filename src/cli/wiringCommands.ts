@@ -46,9 +46,6 @@ export function addWiringCommands(program: Command): void {
     .option('--force', 'overwrite a copy that was edited')
     .option('--stop', 'remove the copies and stop syncing this project')
     .action(async (options) => (await import('./commands/sync')).sync(options));
-  reporting('status', 'show the hub and each harness').action(async (options) =>
-    (await import('./commands/status')).status(options),
-  );
   reporting(
     'doctor',
     'run our hooks and MCP server as each harness would, and say what is wrong and how to mend it',
