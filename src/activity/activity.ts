@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { type ActivityEvent, isAmong, withoutText } from '../core/activity';
-import { BoundedFile } from '../core/boundedFile';
 import { messageOf } from '../core/errors';
+import { EventFile } from '../core/eventFile';
 import type { Log } from '../core/log';
 import type { HubPaths } from '../core/paths';
-import { parseStoredLine } from '../core/storedLine';
 import { LiveSessions } from './liveSessions';
 import { SessionStore } from './sessionStore';
 
@@ -21,17 +20,17 @@ const RETRY_REACH = 200;
 export class Activity {
   readonly sessions: LiveSessions;
   private readonly sessionStore: SessionStore;
-  private readonly file: BoundedFile;
+  private readonly file: EventFile<ActivityEvent>;
   private readonly followers = new Set<(event: ActivityEvent) => void>();
   private loaded: ActivityEvent[] | undefined;
-  private unsaved: string[] = [];
+  private unsaved: ActivityEvent[] = [];
   private saving: NodeJS.Timeout | undefined;
 
   constructor(
     paths: HubPaths,
     private readonly log: Log,
   ) {
-    this.file = new BoundedFile(join(paths.state, 'activity.jsonl'), FILE_BYTES);
+    this.file = new EventFile(join(paths.state, 'activity.jsonl'), FILE_BYTES);
     this.sessionStore = new SessionStore(join(paths.state, 'sessions.jsonl'), log);
     this.sessions = new LiveSessions(this.sessionStore, (event) => this.add(event));
   }
@@ -47,7 +46,7 @@ export class Activity {
     events.push(event);
     if (events.length > 1.1 * KEPT_EVENTS) events.splice(0, events.length - KEPT_EVENTS);
     this.sessions.take(event);
-    this.unsaved.push(JSON.stringify(withoutText(event)));
+    this.unsaved.push(withoutText(event));
     this.saving ??= setTimeout(() => this.save(), SAVE_WITHIN_MS);
     for (const follower of this.followers) follower(event);
   }
@@ -69,17 +68,14 @@ export class Activity {
 
   save(): void {
     clearTimeout(this.saving);
-    const lines = this.unsaved;
+    const events = this.unsaved;
     [this.saving, this.unsaved] = [undefined, []];
-    this.attempt('saved', () => lines.length > 0 && this.file.append(lines));
+    this.attempt('saved', () => events.length > 0 && this.file.append(events));
     this.sessionStore.save();
   }
 
   private get stream(): ActivityEvent[] {
-    if (!this.loaded) {
-      const lines = this.attempt('read', () => this.file.lines().slice(-KEPT_EVENTS)) ?? [];
-      this.loaded = lines.flatMap((line) => parseStoredLine<ActivityEvent>(line) ?? []);
-    }
+    this.loaded ??= this.attempt('read', () => this.file.latest(KEPT_EVENTS)) ?? [];
     return this.loaded;
   }
 

@@ -1,6 +1,7 @@
 import { messageOf } from '../core/errors';
 import { KeyedLog } from '../core/keyedLog';
 import type { Log } from '../core/log';
+import { hasTexts } from '../core/storedLine';
 import type { Tracked } from './trackedSession';
 
 type Key = Pick<Tracked, 'harness' | 'session'>;
@@ -19,7 +20,7 @@ export class SessionStore {
     path: string,
     private readonly log: Log,
   ) {
-    this.file = new KeyedLog(path);
+    this.file = new KeyedLog(path, isWhole);
     const saved = [...this.file.entries.values()].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
     for (const tracked of saved) this.tracked.set(keyOf(tracked), tracked);
   }
@@ -64,6 +65,13 @@ export class SessionStore {
     this.tracked.delete(keyOf(oldest));
     this.unsaved.set(oldest.mailbox, undefined);
   }
+}
+
+function isWhole(tracked: Partial<Tracked>): boolean {
+  const lists = [tracked.subagents, tracked.approvals, tracked.process ? tracked.process.pids : []];
+  return (
+    hasTexts(tracked, 'name', 'mailbox', 'harness', 'session', 'cwd', 'project', 'time') && lists.every(Array.isArray)
+  );
 }
 
 function keyOf({ harness, session }: Key): string {

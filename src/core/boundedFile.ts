@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { unlessMissing } from './errors';
 import { makePrivateFolder, PRIVATE_FILE, writePrivateFile } from './privateFiles';
@@ -14,7 +14,12 @@ export class BoundedFile {
     const size = statSync(this.file, { throwIfNoEntry: false })?.size;
     if (size === undefined) makePrivateFolder(dirname(this.file));
     else if (size > this.mostBytes) unlessMissing(() => renameSync(this.file, `${this.file}.1`));
-    appendFileSync(this.file, `${lines.join('\n')}\n`, { mode: PRIVATE_FILE });
+    const descriptor = openSync(this.file, 'a+', PRIVATE_FILE);
+    try {
+      appendFileSync(descriptor, `${endsMidLine(descriptor) ? '\n' : ''}${lines.join('\n')}\n`);
+    } finally {
+      closeSync(descriptor);
+    }
   }
 
   /** Oldest first. */
@@ -33,6 +38,12 @@ export class BoundedFile {
   private get parts(): string[] {
     return [`${this.file}.1`, this.file];
   }
+}
+
+/** A full disk or a crash leaves half a line, which must not spoil the next. */
+function endsMidLine(descriptor: number): boolean {
+  const [{ size }, last] = [fstatSync(descriptor), Buffer.alloc(1)];
+  return size > 0 && readSync(descriptor, last, 0, 1, size - 1) === 1 && last.toString() !== '\n';
 }
 
 function linesIn(file: string): string[] {

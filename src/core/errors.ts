@@ -17,5 +17,15 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   }
 }
 
+/** For a write that the caller can do without, when the disk is full or read-only. */
+export function unlessUnwritable(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    // Any failed system call counts: making a folder on a read-only disk fails with ENOENT.
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+  }
+}
+
 /** Work was cut short because this hub is ending. The request is worth sending again, to the next one. */
 export class HubClosing extends Error {}

@@ -45,6 +45,8 @@ export type ToolCall = {
   readonly callId?: string;
   /** The arguments, as the harness sent them. */
   readonly input: Readonly<Record<string, unknown>>;
+  /** Set when we have only a part of the call. It completes "The call …". */
+  readonly flaw?: string;
 } & ToolAction;
 
 /**

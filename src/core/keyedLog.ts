@@ -1,9 +1,9 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { unlessMissing } from './errors';
+import { isNewer, newerFileText, STATE_FORMAT } from './ownFormat';
 import { PRIVATE_FILE, writePrivateFile } from './privateFiles';
 import { parseStoredLine } from './storedLine';
 
-const FORMAT = 1;
 const SPARE_LINES = 1000;
 
 /** With no `set` and no `patch`, the key is removed. */
@@ -18,7 +18,11 @@ export class KeyedLog<T extends object> {
   /** Why the file could not be read. The map is then empty, and refuses changes, so that the file is left alone. */
   private readonly failure: unknown;
 
-  constructor(private readonly file: string) {
+  /** An entry that fails `isWhole` when it is read back is dropped, like a line that is torn. */
+  constructor(
+    private readonly file: string,
+    private readonly isWhole: (entry: Partial<T>, key: string) => boolean = () => true,
+  ) {
     try {
       this.read();
     } catch (error) {
@@ -44,7 +48,10 @@ export class KeyedLog<T extends object> {
   /** Leaves nothing in the file of what was changed or removed. */
   rewrite(): void {
     if (this.failure) throw this.failure;
-    writePrivateFile(this.file, linesOf([{ format: FORMAT }, ...[...this.map].map(([key, set]) => ({ key, set }))]));
+    writePrivateFile(
+      this.file,
+      linesOf([{ format: STATE_FORMAT }, ...[...this.map].map(([key, set]) => ({ key, set }))]),
+    );
     this.lines = this.map.size;
     this.isAppendable = true;
   }
@@ -53,9 +60,10 @@ export class KeyedLog<T extends object> {
     const text = unlessMissing(() => readFileSync(this.file, 'utf8')) ?? '';
     for (const line of text.split('\n')) {
       const change = parseStoredLine<Change<T> & { format?: number }>(line);
-      if ((change?.format ?? 0) > FORMAT) throw new Error(`${this.file} is from a newer version of Harness Hub.`);
+      if (isNewer(change)) throw new Error(newerFileText(this.file));
       if (change?.key) this.apply(change);
     }
+    for (const [key, entry] of this.map) if (!this.isWhole(entry, key)) this.map.delete(key);
     this.isAppendable = text.endsWith('\n');
   }
 

@@ -1,9 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { unlessMissing, unlessUnwritable } from './errors';
+import { fileTroubles } from './fileHealth';
 import { shortHash } from './hash';
 import type { HubPaths } from './paths';
-import { namesIn, readOwnJson, writePrivateFile } from './privateFiles';
+import { namesIn, writePrivateFile } from './privateFiles';
 import { redact } from './redact';
+import { hasTexts, parseStoredLine } from './storedLine';
 
 /** Something that went wrong with nobody watching. `status`, `doctor` and the editor show it until it is mended. */
 export interface Problem {
@@ -19,18 +22,25 @@ export function problemsFolder(paths: HubPaths): string {
 }
 
 export function reportProblem(paths: HubPaths, problem: Problem): void {
-  writePrivateFile(fileOf(paths, problem.subject), JSON.stringify({ ...problem, message: redact(problem.message) }));
+  const text = JSON.stringify({ ...problem, message: redact(problem.message) });
+  unlessUnwritable(() => writePrivateFile(fileOf(paths, problem.subject), text));
 }
 
 export function clearProblem(paths: HubPaths, subject: string): void {
-  rmSync(fileOf(paths, subject), { force: true });
+  unlessUnwritable(() => rmSync(fileOf(paths, subject), { force: true }));
 }
 
 export function openProblems(paths: HubPaths): Problem[] {
-  return namesIn(problemsFolder(paths))
+  const reported = namesIn(problemsFolder(paths))
     .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => readOwnJson<Problem>(join(problemsFolder(paths), name)) ?? [])
+    .flatMap(
+      (name) =>
+        parseStoredLine<Problem>(unlessMissing(() => readFileSync(join(problemsFolder(paths), name), 'utf8')) ?? '') ??
+        [],
+    )
+    .filter((problem) => hasTexts(problem, 'subject', 'message'))
     .filter((problem) => problem.file === undefined || existsSync(problem.file));
+  return [...fileTroubles(paths).map((message) => ({ subject: message, message })), ...reported];
 }
 
 function fileOf(paths: HubPaths, subject: string): string {

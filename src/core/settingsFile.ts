@@ -4,9 +4,9 @@ import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printPars
 import type { ZodMiniType } from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { messageOf } from './errors';
+import { keepLastGood, readLastGood } from './lastGood';
 import type { Machine } from './machine';
 import { type HubPaths, hubPaths } from './paths';
-import { readOwnJson, writePrivateFile } from './privateFiles';
 import { clearProblem, reportProblem } from './problems';
 import { isInside, type Project, projectOf, realPath } from './project';
 import { type MachineSettings, mergeSettings, type Settings, settingsSchema, type WrittenSettings } from './settings';
@@ -61,14 +61,13 @@ export class SettingsFile {
     try {
       this.written = stats ? parseSettings(new TextDecoder().decode(readFileSync(this.paths.settings))) : {};
     } catch (error) {
-      this.written = readOwnJson(this.lastGoodFile) ?? {};
+      this.written = readLastGood(this.lastGoodFile) ?? {};
       const message = `${this.paths.settings} is not in use, and the last valid settings hold: ${messageOf(error)}`;
       reportProblem(this.paths, { subject: 'settings', message, file: this.paths.settings });
       return;
     }
     clearProblem(this.paths, 'settings');
-    const json = JSON.stringify(this.written);
-    if (json !== JSON.stringify(readOwnJson(this.lastGoodFile) ?? {})) writePrivateFile(this.lastGoodFile, json);
+    keepLastGood(this.lastGoodFile, this.written);
   }
 }
 

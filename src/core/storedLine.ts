@@ -7,3 +7,8 @@ export function parseStoredLine<T extends object = object>(line: string): T | un
     return undefined;
   }
 }
+
+/** Whether something that was read back is an object with text under each of these names. */
+export function hasTexts(value: unknown, ...names: string[]): boolean {
+  return names.every((name) => typeof (value as Record<string, unknown> | undefined)?.[name] === 'string');
+}

@@ -36,6 +36,8 @@ export function inspectTool({ tool }: Call, inspection: Inspection): void {
       inspectMcp(tool, site);
       break;
   }
+  // Last, so that a denial of the part that we have still stands.
+  if (tool.flaw) throw new PastLimit(tool.flaw);
 }
 
 function searched({ paths, input }: ToolCall & { kind: 'search' }): readonly string[] {

@@ -30,6 +30,9 @@ export interface Follower {
 
 /** How every front end talks to the hub. It holds no connection, so the hub is free to move. */
 export class HubClient {
+  /** Requests that find no hub at the same time wait for one start between them. */
+  private isStarting = false;
+
   constructor(
     private readonly machine: Machine,
     readonly runtimeFolder: string,
@@ -60,8 +63,17 @@ export class HubClient {
 
   /** The hub that is running now. Starts none. */
   async running(): Promise<HubIdentity | undefined> {
+    return (await this.health()).running;
+  }
+
+  /** The same, and what to tell the user of a hub that is there but frozen. */
+  async health(): Promise<{ running?: HubIdentity; trouble?: string }> {
     const answer = await exchange(this.machine, callOf('status', {}), STATUS_PATIENCE_MS);
-    return answer.kind === 'ok' ? JSON.parse(answer.text) : undefined;
+    if (answer.kind === 'ok') return { running: JSON.parse(answer.text) };
+    if (answer.kind !== 'silent') return {};
+    const { log } = hubPaths(this.machine);
+    const remedy = `Reload the editor, or end the process that ${log} last names as serving.`;
+    return { trouble: `The hub is running but does not answer, so hooks are slow and recall nothing. ${remedy}` };
   }
 
   /** Returns once the running hub, if any, has stopped. */
@@ -82,7 +94,6 @@ export class HubClient {
   /** Sends a request until a hub that is not older than us answers. The hub acts once on each request id. */
   async deliver(request: Request, patienceMs: number, signal?: AbortSignal): Promise<Answer> {
     let deadline = performance.now() + patienceMs;
-    let starting = false;
     for (;;) {
       const began = performance.now();
       const left = deadline - began;
@@ -91,18 +102,19 @@ export class HubClient {
       // Only a hub that said "wait" keeps us past the deadline. It has ended, and the next gets its own time.
       if (answer.kind === 'absent' && left > 0 && performance.now() > deadline)
         deadline = performance.now() + patienceMs;
-      if ((answer.kind !== 'absent' && answer.kind !== 'outdated') || left <= 0) return answer;
-      if (!starting) {
-        starting = true;
-        this.startHeadless(() => {
-          starting = false;
-        });
-      }
+      const isFound = answer.kind !== 'absent' && answer.kind !== 'outdated';
+      if (isFound) this.isStarting = false;
+      if (isFound || left <= 0) return answer;
+      if (!this.isStarting) this.startHeadless();
       await delay(RETRY_EVERY_MS);
     }
   }
 
-  private startHeadless(onEnd: () => void): void {
+  private startHeadless(): void {
+    this.isStarting = true;
+    const onEnd = (): void => {
+      this.isStarting = false;
+    };
     const paths = hubPaths(this.machine);
     // The copy in the hub's folder outlasts an update of the extension and a cleared npm cache.
     const installed = installedRuntime(paths);

@@ -1,11 +1,11 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, sep } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { parse as parseDamagedJson } from 'jsonc-parser';
-import { objectOf, type Payload, TIMEOUT_SECONDS } from '../connectors/dialect';
+import { TIMEOUT_SECONDS } from '../connectors/dialect';
 import { realCaller } from '../connectors/realCaller';
-import type { HubEvent, Outcome } from '../core/events';
+import type { Happening, HubEvent, Outcome } from '../core/events';
 import type { Environment } from '../core/machine';
 import { PROJECT_FLAG } from '../core/product';
+import { checkedCall, readPayload } from './payload';
 import type { Header, Request } from './wire';
 
 /** One firing of a hook, translated out of its harness's dialect. */
@@ -40,6 +40,12 @@ export interface HookSource {
 const MAX_ID_LENGTH = 200;
 const LONGEST_MARGIN_SECONDS = 30;
 
+const STAND_IN: { session: string; cwd: string; happening: Happening } = {
+  session: 'unknown',
+  cwd: sep,
+  happening: { kind: 'before-tool', tool: { kind: 'other', name: 'unknown', input: {} } },
+};
+
 const SETTLING = { attempts: 40, pauseMs: 25 };
 
 /** Reads a hook once the harness has written all that belongs to it, or has had a second to. */
@@ -53,16 +59,19 @@ export async function readSettledHook(request: Request): Promise<Hook> {
 
 export function readHook({ header, body }: Request): Hook {
   const env = forwardedVariables(header);
-  const payload = parsePayload(body, header.cut === '1');
+  const { payload, flaw } = readPayload(body);
   const label = header.harness ?? '';
   const { harness, dialect, point, isBorrowed } = realCaller(label, header.event ?? '', payload, env);
 
-  const { session, subagent, cwd: claimedCwd } = dialect.origin(payload, env);
-  const cwd = claimedCwd || header.cwd || '';
+  // A call that is only partly there goes to the guard even if it has lost its session, folder or tool.
+  const standIn = flaw && point?.can.includes('deny') ? STAND_IN : undefined;
+  const { subagent, ...claimed } = dialect.origin(payload, env);
+  const session = claimed.session || standIn?.session || '';
+  const cwd = claimed.cwd || header.cwd || standIn?.cwd || '';
   const isUsable = session && isAbsolute(cwd) && !cwd.includes('\0');
   // Asked first, so that the file cannot arrive between the reading and the asking.
   const isEarly = Boolean(isUsable && point?.isEarly?.(payload));
-  const happenings = [(isUsable && point?.read(payload)) || []].flat();
+  const happenings = [(isUsable && (point?.read(payload) ?? standIn?.happening)) || []].flat();
   const ignored = [point?.ignoresAsk?.(payload) && 'ask', point?.ignoresText?.(payload) && 'inject'];
   const can = (point?.can ?? []).filter((ability) => !ignored.includes(ability));
   const began = Math.min(Number(header.sent) * 1000 || Infinity, Date.now());
@@ -85,7 +94,7 @@ export function readHook({ header, body }: Request): Hook {
       can: index === happenings.length - 1 ? can : [],
       textMayVanish: point?.textMayVanish,
       injectsAtStart: dialect.injectsAtStart,
-      ...happening,
+      ...('tool' in happening ? { ...happening, tool: checkedCall(happening.tool, flaw) } : happening),
     })),
     reply: (outcome) => {
       const possible = Object.fromEntries(can.map((ability) => [ability, outcome[ability]]));
@@ -101,15 +110,4 @@ function deadlineOf(began: number, timeoutSeconds: number): number {
 function forwardedVariables(header: Header): Environment {
   const variables = Object.entries(header).filter(([name]) => name.startsWith('env.'));
   return Object.fromEntries(variables.map(([name, value]) => [name.slice('env.'.length), value]));
-}
-
-/** Of a payload that the launcher cut at its limit, the fields before the cut are still worth having. */
-function parsePayload(body: Buffer, wasCut: boolean): Payload {
-  // A PowerShell pipeline can put more than one byte order mark in front.
-  const text = body.toString().replace(/^\ufeff+/, '');
-  try {
-    return objectOf(wasCut ? parseDamagedJson(text) : JSON.parse(text));
-  } catch {
-    return {};
-  }
 }

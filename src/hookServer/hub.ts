@@ -71,8 +71,8 @@ export class Hub {
     this.memory = new Memory(machine, log, (project, sessions) => {
       this.activity.forgetText(project, sessions);
       this.guard.audit.forgetText(project, sessions);
-      this.delegation.forgetText(project);
       this.relay.forget(project, sessions);
+      this.delegation.forgetText(project);
     });
     this.delegation = new Delegation({
       activity: this.activity,
@@ -109,12 +109,16 @@ export class Hub {
     return this.handlers[method as keyof Handlers](JSON.parse(body.toString()), header.id ?? '', sender);
   }
 
-  /** Background work, a little at a time. */
+  /** Background work, a little at a time. A failure must not end the hub. */
   upkeep(): void {
-    this.delegation.upkeep();
-    this.activity.sessions.sweep();
-    void this.relay.machines.follow();
-    this.memory.upkeep(this.settings.forUser().memory.maxMegabytes);
+    try {
+      this.delegation.upkeep();
+      this.activity.sessions.sweep();
+      void this.relay.machines.follow();
+      this.memory.upkeep(this.settings.forUser().memory.maxMegabytes);
+    } catch (error) {
+      this.log(`Upkeep failed: ${messageOf(error)}`);
+    }
   }
 
   /** Whether there is a reason to stay, though no request comes. */

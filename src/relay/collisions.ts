@@ -2,6 +2,7 @@ import { isAmong } from '../core/activity';
 import { KeyedLog } from '../core/keyedLog';
 import type { Party, WorkedFile } from '../core/messages';
 import type { Member, Roster } from '../core/roster';
+import { hasTexts } from '../core/storedLine';
 import { age, clip } from '../core/text';
 import type { Firing } from './push';
 
@@ -28,7 +29,7 @@ export class Collisions {
     file: string,
     private readonly roster: Roster,
   ) {
-    this.log = new KeyedLog(file);
+    this.log = new KeyedLog(file, isWhole);
   }
 
   /** Notes a change that was made, and words the warning for one that is about to be. */
@@ -99,6 +100,10 @@ export class Collisions {
   private put(edits: readonly Edit[]): void {
     this.log.write(edits.map((set) => ({ key: keyOf(set), set })));
   }
+}
+
+function isWhole(edit: Partial<Edit>): boolean {
+  return hasTexts(edit, 'path', 'time') && hasTexts(edit.by, 'name', 'mailbox') && edit.told instanceof Object;
 }
 
 function keyOf({ path, by }: Pick<Edit, 'path' | 'by'>): string {

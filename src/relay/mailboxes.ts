@@ -1,5 +1,6 @@
 import { KeyedLog } from '../core/keyedLog';
 import type { Message, MessageState } from '../core/messages';
+import { hasTexts } from '../core/storedLine';
 
 /** A message, with who took it. */
 export interface Stored extends Message {
@@ -36,7 +37,7 @@ export class Mailboxes {
     file: string,
     private readonly onChange: (message: Message) => void,
   ) {
-    this.log = new KeyedLog(file);
+    this.log = new KeyedLog(file, isWhole);
     for (const message of this.all()) this.index(message);
   }
 
@@ -97,11 +98,13 @@ export class Mailboxes {
   private prune(): void {
     this.addedSincePrune = 0;
     const oldest = new Date(Date.now() - QUEUED_FOR_MS).toISOString();
+    // Age alone drops nothing, or a clock that jumped ahead would empty every mailbox.
+    const isCrowded = this.all().filter(isQueued).length >= MOST_QUEUED.inOneMailbox;
     const past = { messages: 0, characters: 0 };
     const surplus = this.all()
       .reverse()
       .filter((message) => {
-        if (isQueued(message) || isOwed(message)) return message.time < oldest;
+        if (isQueued(message) || isOwed(message)) return isCrowded && message.time < oldest;
         past.characters += message.text.length;
         return ++past.messages > KEPT_PAST.messages || past.characters > KEPT_PAST.characters;
       });
@@ -119,6 +122,15 @@ export class Mailboxes {
     if (ids) ids.push(id);
     else this.byMailbox.set(to.mailbox, [id]);
   }
+}
+
+function isWhole(message: Partial<Stored>, key: string): boolean {
+  const parties = [message.from, message.to];
+  return (
+    message.id === key &&
+    hasTexts(message, 'time', 'text') &&
+    parties.every((party) => hasTexts(party, 'name', 'mailbox'))
+  );
 }
 
 export function isQueued({ state }: { state: MessageState }): boolean {

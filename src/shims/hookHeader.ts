@@ -45,7 +45,6 @@ export function hookRequest({ flags, parent, id, ...rest }: Firing, payload: Buf
     flags: flags.join(' '),
     parent: `${parent}`,
     sent: `${Date.now() / 1000}`,
-    cut: payload.length > MAX_BODY_BYTES ? '1' : '0',
     ...Object.fromEntries(FORWARDED_VARIABLES.map((name) => [`env.${name}`, process.env[name]])),
   };
   return { header, body: payload.subarray(0, MAX_BODY_BYTES) };

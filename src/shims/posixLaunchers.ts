@@ -55,7 +55,7 @@ function pipe(machine: Machine, version: string, nodeClient: string[]): string {
   const address = machine.platform === 'linux' ? "pack('S a108', 1, $path)" : "pack('C C a104', 106, 1, $path)";
   return String.raw`${HEADER}
 my ($parent, $harness, $event, @flags) = @ARGV;
-my ($path, $body, $cut, $next) = (${perlString(socketPath(machine))}, '', 0, '${HANDED_OVER.retry}');
+my ($path, $body, $next) = (${perlString(socketPath(machine))}, '', '${HANDED_OVER.retry}');
 $SIG{PIPE} = 'IGNORE';
 $SIG{ALRM} = sub { die "late\n" };
 eval {
@@ -63,9 +63,9 @@ eval {
   while (sysread STDIN, my $chunk, 65536) { $body .= $chunk if length $body <= ${MAX_BODY_BYTES} }
 };
 alarm 0;
-($body, $cut) = (substr($body, 0, ${MAX_BODY_BYTES}), 1) if length $body > ${MAX_BODY_BYTES};
+$body = substr($body, 0, ${MAX_BODY_BYTES}) if length $body > ${MAX_BODY_BYTES};
 my $header = join "\0", sprintf('id=%x-%x-%x', time, $$, rand 2**32), 'version=${version}', "harness=$harness",
-  "event=$event", "flags=@flags", "parent=$parent", "cwd=$ENV{PWD}", "cut=$cut", "sent=$^T",
+  "event=$event", "flags=@flags", "parent=$parent", "cwd=$ENV{PWD}", "sent=$^T",
   map { exists $ENV{$_} ? "env.$_=$ENV{$_}" : () } qw(${FORWARDED_VARIABLES.join(' ')});
 my $request = 'HUB1 ' . length($header) . ' ' . length($body) . "\n$header$body";
 eval {

@@ -271,8 +271,8 @@ describe('the audit log', () => {
   test('is bounded, and keeps the newest', () => {
     const { paths } = useInstalled();
     const log = new AuditLog(paths);
-    for (let id = 0; id < 700; id++) log.add({ id, text: 'x'.repeat(10_000) });
+    for (let id = 0; id < 700; id++) log.add({ kind: 'decision', id: `${id}`, time: '', text: 'x'.repeat(10_000) });
     expect(statSync(paths.audit).size + statSync(`${paths.audit}.1`).size).toBeLessThan(4.1 * 2 ** 20);
-    expect(log.decisions().at(-1).id).toBe(699);
+    expect(log.decisions().at(-1).id).toBe('699');
   });
 });

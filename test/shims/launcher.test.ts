@@ -102,7 +102,8 @@ describe.each([
     for (const payload of payloads) {
       expect(await launch(sandbox, 'claude-code', 'PostToolUse', payload)).toMatchObject({ code: 0, stdout: '' });
     }
-    expect((await sandbox.records()).map(({ tool }) => tool.command)).toEqual(['marked', 'huge']);
+    // The payload that ends before its arguments still names its tool.
+    expect((await sandbox.records()).map(({ tool }) => tool.command)).toEqual(['', 'marked', 'huge']);
   });
 });
 

@@ -121,9 +121,9 @@ async function checkProject(machine: Machine, connectors: Connectors): Promise<C
 }
 
 async function checkHub(): Promise<Check> {
-  const hub = await thisHub().running();
+  const { running: hub, trouble } = await thisHub().health();
   const message = hub ? `Version ${hub.version} is running (${hub.host}, pid ${hub.pid}).` : 'Not running.';
-  return { subject: 'Hub', ok: true, message };
+  return { subject: 'Hub', ok: !trouble, message: trouble ?? message };
 }
 
 function checkInstructions(connectors: Connectors): Check[] {

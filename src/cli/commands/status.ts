@@ -10,18 +10,17 @@ import { cachedStatuses } from './statusCache';
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const machine = thisMachine();
-  const running = await thisHub().running();
+  const { running, trouble } = await thisHub().health();
   const { root } = projectOf(process.cwd());
   const { harnesses, inProject, hookless } = await cachedStatuses(machine, root);
-  const problems = openProblems(hubPaths(machine));
+  const problems = [...(trouble ? [{ subject: 'hub', message: trouble }] : []), ...openProblems(hubPaths(machine))];
   if (json) {
     const hub = { running: running !== undefined, pid: null, host: null, ...running };
     console.log(JSON.stringify({ hub, harnesses, project: { root, harnesses: inProject }, problems }));
     return;
   }
-  console.log(
-    running ? `Hub: running (${running.host}, pid ${running.pid})` : 'Hub: not running; it starts when needed',
-  );
+  const absence = trouble ? 'not answering' : 'not running; it starts when needed';
+  console.log(`Hub: ${running ? `running (${running.host}, pid ${running.pid})` : absence}`);
   for (const harness of harnesses.filter(({ state }) => state !== 'absent')) {
     console.log(`${harness.name} (${harness.id}): ${standingOf(harness, !hookless.includes(harness.id))}`);
     for (const trouble of troublesOf(harness)) console.log(`  ${oneLine(trouble)}`);

@@ -1,10 +1,11 @@
 import { readFileSync, rmSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
-import { messageOf } from '../../core/errors';
+import { messageOf, unlessUnwritable } from '../../core/errors';
 import { shortHash } from '../../core/hash';
+import { keepLastGood, readLastGood } from '../../core/lastGood';
 import type { HubPaths } from '../../core/paths';
-import { namesIn, readOwnJson, writePrivateFile } from '../../core/privateFiles';
+import { namesIn } from '../../core/privateFiles';
 import { clearProblem, reportProblem } from '../../core/problems';
 import { setNewest } from '../../core/setNewest';
 import { projectPolicySchema } from '../../core/settings';
@@ -47,7 +48,7 @@ export class ProjectFiles {
   private load(file: string, stats: Stats | undefined): ProjectPolicy {
     const lastGood = join(this.paths.state, 'policies', `${shortHash(file)}.json`);
     if (!stats) {
-      rmSync(lastGood, { force: true });
+      unlessUnwritable(() => rmSync(lastGood, { force: true }));
       return {};
     }
     let policy: ProjectPolicy;
@@ -58,11 +59,10 @@ export class ProjectFiles {
     } catch (error) {
       const message = oneLine(`${file} is not in use, and its last valid form holds: ${messageOf(error)}`);
       reportProblem(this.paths, { subject: file, message, file });
-      return readOwnJson(lastGood) ?? {};
+      return readLastGood(lastGood) ?? {};
     }
     clearProblem(this.paths, file);
-    if (JSON.stringify(policy) !== JSON.stringify(readOwnJson(lastGood)))
-      writePrivateFile(lastGood, JSON.stringify(policy));
+    keepLastGood(lastGood, policy);
     return policy;
   }
 }

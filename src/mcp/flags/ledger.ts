@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors';
 import type { Log } from '../../core/log';
+import { isNewer, newerFileText, STATE_FORMAT } from '../../core/ownFormat';
 import type { HubPaths } from '../../core/paths';
 import { namesIn, readOwnJson, writePrivateFile } from '../../core/privateFiles';
 import { clearProblem, reportProblem } from '../../core/problems';
@@ -73,7 +74,7 @@ export class Ledger {
 
   private read(): Page {
     const { name, key } = this.server;
-    return readOwnJson<Page>(fileOf(this.paths, key)) ?? { name, key, pins: [], accepted: [], flags: [] };
+    return pageAt(fileOf(this.paths, key)) ?? { name, key, pins: [], accepted: [], flags: [] };
   }
 
   /** A full disk or a damaged file must not cost the reply, or the model's warning. */
@@ -109,7 +110,7 @@ export function sentenceOf({ subject, detail }: Flag): string {
 
 function save(paths: HubPaths, page: Page): void {
   const file = fileOf(paths, page.key);
-  writePrivateFile(file, JSON.stringify(page));
+  writePrivateFile(file, JSON.stringify({ ...page, format: STATE_FORMAT }));
   const subject = `gateway:${page.key}`;
   const latest = page.flags.at(-1);
   if (!latest) {
@@ -126,10 +127,17 @@ function identityOf({ kind, subject, digest }: Flag): string {
   return JSON.stringify([kind, subject, digest]);
 }
 
+/** A damaged page is not begun anew, which would pin whatever the server says now. */
+function pageAt(file: string): Page | undefined {
+  const page = readOwnJson<Page & { format?: number }>(file);
+  if (isNewer(page)) throw new Error(newerFileText(file));
+  return page;
+}
+
 function pagesIn(paths: HubPaths): Page[] {
   return namesIn(folderOf(paths))
     .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => readOwnJson<Page>(join(folderOf(paths), name)) ?? []);
+    .flatMap((name) => pageAt(join(folderOf(paths), name)) ?? []);
 }
 
 function fileOf(paths: HubPaths, key: string): string {

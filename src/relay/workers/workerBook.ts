@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Party } from '../../core/messages';
+import { readState, STATE_FORMAT } from '../../core/ownFormat';
 import type { HubPaths } from '../../core/paths';
-import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
+import { writePrivateFile } from '../../core/privateFiles';
+import { hasTexts } from '../../core/storedLine';
 import type { Steers, Supervisor, Worker } from './worker';
 
 /** All that the hub keeps of a worker. Its environment is never among it. */
@@ -31,7 +33,9 @@ export class WorkerBook {
 
   /** Newest first. */
   get pages(): readonly Page[] {
-    this.loaded ??= readOwnJson<Page[]>(this.file) ?? [];
+    this.loaded ??= [readState<{ pages: Page[] }>(this.file)?.pages ?? []]
+      .flat()
+      .filter((page) => hasTexts(page?.worker, 'id', 'status'));
     return this.loaded;
   }
 
@@ -65,6 +69,6 @@ export class WorkerBook {
   }
 
   private save(): void {
-    writePrivateFile(this.file, JSON.stringify(this.pages));
+    writePrivateFile(this.file, JSON.stringify({ format: STATE_FORMAT, pages: this.pages }));
   }
 }

@@ -70,10 +70,7 @@ export class HubLink {
 
   private async deliver(event: string, payload: object, id?: string): Promise<string> {
     const { harness, flags } = this;
-    const request = hookRequest(
-      { harness, event, flags, id, parent: process.pid },
-      Buffer.from(JSON.stringify(payload)),
-    );
+    const request = hookRequest({ harness, event, flags, id, parent: process.pid }, Buffer.from(jsonOf(payload)));
     const point = findHarness(harness)?.dialect?.points[event];
     const isGuarded = point?.can.includes('deny');
     const allowedMs = (point?.timeoutSeconds ?? TIMEOUT_SECONDS.quick) * 1000 - MARGIN_MS;
@@ -113,5 +110,16 @@ export class HubLink {
       deadline.addEventListener('abort', () => resolve(''));
       if (deadline.aborted) resolve('');
     });
+  }
+}
+
+/** A payload that is too deep to write goes as a cut one, with only its texts, so that the guard asks about it. */
+function jsonOf(payload: object): string {
+  try {
+    return JSON.stringify(payload);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    const texts = Object.entries(payload).filter(([, value]) => typeof value === 'string');
+    return JSON.stringify(Object.fromEntries(texts)).replace(/\}$/, ',');
   }
 }
