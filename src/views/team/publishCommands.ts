@@ -8,7 +8,7 @@ import type { Context } from '../context';
 import { itemAmong, READ_SCHEME, uriAmong } from '../memory/items';
 import { chooseDraft, settleDraft } from '../skills/draftCommands';
 import type { Commands } from '../ui/commands';
-import { explainNoRoot, trustedRoots } from '../ui/folders';
+import { explainNoRoot, restrictedRoots, trustedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
 import { inform, withProgress } from '../ui/messages';
 import type { Team } from './team';
@@ -53,8 +53,7 @@ async function choosePath({ monitor, wiring }: Context): Promise<string | undefi
 }
 
 function isInRestrictedFolder(path: string): boolean {
-  const folders = vscode.workspace.isTrusted ? [] : (vscode.workspace.workspaceFolders ?? []);
-  return folders.some(({ uri }) => isInside(uri.fsPath, path) || isInside(realPath(uri.fsPath), realPath(path)));
+  return restrictedRoots().some((root) => isInside(root, path) || isInside(root, realPath(path)));
 }
 
 async function publish({ documents }: Context, team: Team, what: Publishable, folder?: string): Promise<void> {
