@@ -13,8 +13,6 @@ export type Cursor = Pick<ActivityEvent, 'time'> & { readonly id?: string };
 const KEPT_EVENTS = 10_000;
 const FILE_BYTES = 4 << 20;
 const SAVE_WITHIN_MS = 1000;
-/** A retried hook comes within so many events of its first try. */
-const RETRY_REACH = 200;
 
 /** The stream of events, and the sessions that follow from it. On disk it holds no text, so forgetting need not. */
 export class Activity {
@@ -22,6 +20,8 @@ export class Activity {
   private readonly sessionStore: SessionStore;
   private readonly file: EventFile<ActivityEvent>;
   private readonly followers = new Set<(event: ActivityEvent) => void>();
+  /** The ids of the events in the stream, by which a retried hook is known. */
+  private ids = new Set<string>();
   private loaded: ActivityEvent[] | undefined;
   private unsaved: ActivityEvent[] = [];
   private saving: NodeJS.Timeout | undefined;
@@ -42,9 +42,10 @@ export class Activity {
 
   add(event: ActivityEvent): void {
     const events = this.stream;
-    if (events.slice(-RETRY_REACH).some(({ id }) => id === event.id)) return;
+    if (this.ids.has(event.id)) return;
     events.push(event);
-    if (events.length > 1.1 * KEPT_EVENTS) events.splice(0, events.length - KEPT_EVENTS);
+    this.ids.add(event.id);
+    if (events.length > 1.1 * KEPT_EVENTS) this.keep(events.slice(-KEPT_EVENTS));
     this.sessions.take(event);
     this.unsaved.push(withoutText(event));
     this.saving ??= setTimeout(() => this.save(), SAVE_WITHIN_MS);
@@ -75,8 +76,13 @@ export class Activity {
   }
 
   private get stream(): ActivityEvent[] {
-    this.loaded ??= this.attempt('read', () => this.file.latest(KEPT_EVENTS)) ?? [];
-    return this.loaded;
+    return this.loaded ?? this.keep(this.attempt('read', () => this.file.latest(KEPT_EVENTS)) ?? []);
+  }
+
+  private keep(events: ActivityEvent[]): ActivityEvent[] {
+    this.ids = new Set(events.map(({ id }) => id));
+    this.loaded = events;
+    return events;
   }
 
   /** The stream goes on without its file. */
