@@ -1,7 +1,7 @@
 // Writes docs/harnesses.md from the registry. With --check, fails if that page is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { capabilitiesOf } from '../src/connectors/capabilities';
 import { HARNESSES } from '../src/connectors/registry';
+import { capabilitiesOf } from '../src/connectors/status/capabilities';
 
 const PAGE = 'docs/harnesses.md';
 const sorted = HARNESSES.toSorted((a, b) => b.proof.localeCompare(a.proof) || a.name.localeCompare(b.name, 'en'));

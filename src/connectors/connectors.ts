@@ -5,14 +5,13 @@ import { ConfigError, orConfigError } from './configError';
 import { Disk, type FileSystem, realFiles } from './disk/disk';
 import { ChangedMeanwhile } from './disk/save';
 import { Turns } from './disk/turns';
-import { draftUninstallEverything } from './everything';
 import type { Harness } from './harness';
 import { ProjectInstructions } from './instructions/projectInstructions';
-import { type ForeignHook, foreignHooksOf } from './neighbours';
 import { type Outcomes, outcomesOf } from './outcomes';
 import { pathOf } from './parts';
 import { draftConnect, draftRelink, draftUninstall, isPresent } from './planning/connection';
 import { Draft } from './planning/draft';
+import { draftUninstallEverything } from './planning/everything';
 import { ProjectWiring } from './project/projectWiring';
 import { HARNESSES } from './registry';
 import type { HarnessStatus, InstructionStatus, Plan, ProjectStatus, UserSkill } from './report';
@@ -20,7 +19,8 @@ import { type CopyRequest, draftCopy } from './servers/copy';
 import { type Inventory, inventoryOf } from './servers/inventory';
 import { allSitesOf, type Site, sitesOf } from './site';
 import { draftShareSkill, userSkills } from './skills/userSkills';
-import { statusOf, stepsLeftFor } from './status';
+import { type ForeignHook, foreignHooksOf } from './status/neighbours';
+import { statusOf, stepsLeftFor } from './status/status';
 
 interface SyncOptions {
   readonly overwriteDrift?: boolean;

@@ -1,12 +1,12 @@
 import type { Environment } from '../core/machine';
-import type { Attachment, RunSite } from './attachment';
 import type { Dialect, Payload } from './dialect';
 import type { DataPath } from './formats/format';
 import type { HistoryFormat } from './histories/index';
 import type { Part } from './parts';
+import type { Attachment, RunSite } from './running/attachment';
+import type { Waking } from './running/waking';
 import type { ServerList } from './servers';
 import type { Host, Site } from './site';
-import type { Waking } from './waking';
 
 /** All that the product knows about one AI coding assistant. */
 export interface Harness {

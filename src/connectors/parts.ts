@@ -1,7 +1,7 @@
 import { pathsOf } from '../core/machine';
 import { assetFolder } from '../core/team';
 import type { FormatName, Json } from './formats/format';
-import type { HookForm, HookLaunch } from './launch';
+import type { HookForm, HookLaunch } from './launchers/launch';
 import type { Site } from './site';
 import { SKILL } from './skills/memorySkill';
 

@@ -1,5 +1,5 @@
 /** What the connectors tell the front ends. */
-import type { ProgramLaunch } from './launch';
+import type { ProgramLaunch } from './launchers/launch';
 
 type HarnessState = 'absent' | 'detected' | 'connected' | 'drifted' | 'unreadable';
 

@@ -2,7 +2,13 @@ import { type Machine, pathsOf } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
 import { valueAt } from './formats/data';
 import type { Harness } from './harness';
-import { type HookLaunch, hookLaunches, type ProgramLaunch, portableHookLaunches, serverLaunch } from './launch';
+import {
+  type HookLaunch,
+  hookLaunches,
+  type ProgramLaunch,
+  portableHookLaunches,
+  serverLaunch,
+} from './launchers/launch';
 import type { ConfigFile } from './parts';
 import type { Draft } from './planning/draft';
 import { skillsIn } from './skills/folders';

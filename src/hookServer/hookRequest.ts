@@ -1,7 +1,7 @@
 import { isAbsolute, sep } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { TIMEOUT_SECONDS } from '../connectors/dialect';
-import { realCaller } from '../connectors/realCaller';
+import { realCaller } from '../connectors/dialects/realCaller';
 import type { Happening, HubEvent, Outcome } from '../core/events';
 import type { Environment } from '../core/machine';
 import { PROJECT_FLAG } from '../core/product';

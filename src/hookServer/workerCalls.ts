@@ -1,4 +1,4 @@
-import { canResume, workerHarness } from '../connectors/headlessLaunch';
+import { canResume, workerHarness } from '../connectors/running/headlessLaunch';
 import type { Party } from '../core/messages';
 import { projectOf } from '../core/project';
 import { isCapturedFrom, isRelayOpenTo } from '../core/settings';

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { promisify } from 'node:util';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { Harness } from '../connectors/harness';
-import { type Bell, WAKE_NOTICE } from '../connectors/waking';
+import { type Bell, WAKE_NOTICE } from '../connectors/running/waking';
 import { messageOf } from '../core/errors';
 import { openLog } from '../core/log';
 import type { Machine } from '../core/machine';

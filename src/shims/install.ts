@@ -1,6 +1,6 @@
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { PLUGIN_LAUNCHER, PLUGIN_NOTICE } from '../connectors/pluginLoader';
+import { PLUGIN_LAUNCHER, PLUGIN_NOTICE } from '../connectors/launchers/pluginLoader';
 import { unlessMissing } from '../core/errors';
 import { shortHash } from '../core/hash';
 import type { Machine } from '../core/machine';

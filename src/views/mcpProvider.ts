@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { serverLaunch } from '../connectors/launch';
+import { serverLaunch } from '../connectors/launchers/launch';
 import { MCP_SERVER_NAME, VERSION } from '../core/product';
 import type { Context } from './context';
 import { trustedRoots } from './ui/folders';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Versions } from '../connectors/versions';
+import type { Versions } from '../connectors/running/versions';
 import { learnHarnessNames } from './agents/agentText';
 import { PathWatcher } from './pathWatcher';
 import { trustedRoots } from './ui/folders';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, test } from 'vitest';
-import { hookLaunches, inShell } from '../../src/connectors/launch';
+import { hookLaunches, inShell } from '../../src/connectors/launchers/launch';
 import { markSeen } from '../../src/core/lastSeen';
 import { installRuntime } from '../../src/shims/install';
 import { runtimeFolder } from '../support/sandbox';

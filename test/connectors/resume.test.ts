@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { resumeLaunch } from '../../src/connectors/resume';
+import { resumeLaunch } from '../../src/connectors/running/resume';
 import { projectOf } from '../../src/core/project';
 import { standIn } from '../support/standIns';
 import { useSandbox } from '../support/useSandbox';

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { capabilitiesOf } from '../../src/connectors/capabilities';
 import { findHarness } from '../../src/connectors/registry';
+import { capabilitiesOf } from '../../src/connectors/status/capabilities';
 import type { Driver } from './driver';
 import { approveSlowly, guardedSteps } from './guarding';
 

@@ -2,7 +2,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
-import { hookLaunches, inShell, portableHookLaunches } from '../../src/connectors/launch';
+import { hookLaunches, inShell, portableHookLaunches } from '../../src/connectors/launchers/launch';
 import { NEUTRAL, TALKATIVE } from '../support/shells';
 import { useSandbox } from '../support/useSandbox';
 

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { WAKE_NOTICE } from '../../src/connectors/waking';
+import { WAKE_NOTICE } from '../../src/connectors/running/waking';
 import { hookOf } from '../support/contract';
 import { clientOf, launch, sessionIn, useInstalled } from '../support/hooks';
 import { connectMcp } from '../support/mcp';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openingOf, promptArgument } from '../../src/connectors/opening';
+import { openingOf, promptArgument } from '../../src/connectors/running/opening';
 import { withoutRecall } from '../../src/core/recallBlock';
 import { briefOf } from '../../src/relay/handoff/brief';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';

@@ -1,11 +1,11 @@
 import { orConfigError } from '../../connectors/configError';
 import { Connectors } from '../../connectors/connectors';
-import { launcherCall } from '../../connectors/launch';
-import type { ForeignHook } from '../../connectors/neighbours';
-import { type Profile, profileOf } from '../../connectors/profile';
+import { launcherCall } from '../../connectors/launchers/launch';
 import type { HarnessStatus } from '../../connectors/report';
+import { versionsOf } from '../../connectors/running/versions';
 import type { ServerCopy } from '../../connectors/servers/inventory';
-import { versionsOf } from '../../connectors/versions';
+import type { ForeignHook } from '../../connectors/status/neighbours';
+import { type Profile, profileOf } from '../../connectors/status/profile';
 import { type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { openProblems } from '../../core/problems';

@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
-import { withoutSessionMarks } from '../../connectors/headlessLaunch';
-import { openingOf } from '../../connectors/opening';
+import { withoutSessionMarks } from '../../connectors/running/headlessLaunch';
+import { openingOf } from '../../connectors/running/opening';
 import { messageOf } from '../../core/errors';
 import { thisMachine } from '../../core/machine';
 import { thisCaller, thisHub } from '../thisHub';

@@ -1,6 +1,6 @@
 // Runs the very commands that a harness's config holds for our entries, and no one else's.
 import { objectOf, textOf } from '../../connectors/dialect';
-import type { ProgramLaunch } from '../../connectors/launch';
+import type { ProgramLaunch } from '../../connectors/launchers/launch';
 import type { EntryStatus } from '../../connectors/report';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';

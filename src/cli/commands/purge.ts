@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { Connectors } from '../../connectors/connectors';
-import { PLUGIN_LAUNCHER } from '../../connectors/pluginLoader';
+import { PLUGIN_LAUNCHER } from '../../connectors/launchers/pluginLoader';
 import { messageOf } from '../../core/errors';
 import { type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';

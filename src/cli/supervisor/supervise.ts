@@ -5,8 +5,8 @@ import {
   type WorkerHarness,
   withoutSessionMarks,
   workerHarness,
-} from '../../connectors/headlessLaunch';
-import { findProgram, searchPath } from '../../connectors/versions';
+} from '../../connectors/running/headlessLaunch';
+import { findProgram, searchPath } from '../../connectors/running/versions';
 import { messageOf } from '../../core/errors';
 import { lineageOf } from '../../core/lineage';
 import { type Environment, type Machine, thisMachine } from '../../core/machine';

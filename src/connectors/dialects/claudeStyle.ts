@@ -1,7 +1,7 @@
 import type { Ability, Happening, Outcome, ToolCall, ToolResult } from '../../core/events';
 import type { Environment } from '../../core/machine';
 import { type Dialect, type HookPoint, objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
-import { WAKE_NOTICE } from '../waking';
+import { WAKE_NOTICE } from '../running/waking';
 import { actionOf, outputOf, type ToolTable } from './tools';
 import { CLAUDE_WORDING, replyIn, type Wording } from './wording';
 

@@ -1,16 +1,16 @@
 import { type Environment, pathsOf } from '../../core/machine';
 import { compareVersions } from '../../core/product';
-import { attachLikeClaude } from '../attachment';
 import { textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
 import { specific } from '../dialects/wording';
 import type { Harness } from '../harness';
 import { allowRules, type ConfigFile, definitions, hooks, namingItsShell, server, skill } from '../parts';
+import { attachLikeClaude } from '../running/attachment';
+import { inboxBells } from '../running/waking';
 import { CLAUDE_SERVER_SHAPE } from '../servers';
 import type { Site } from '../site';
-import { allHooksSwitch } from '../switches';
-import { inboxBells } from '../waking';
+import { allHooksSwitch } from './shared/switches';
 
 export const claudeCode: Harness = {
   id: 'claude-code',

@@ -1,8 +1,8 @@
 import type { Harness } from '../harness';
 import { type ConfigFile, server } from '../parts';
 import type { Host, Site } from '../site';
-import { inAppData, inLocalAppData, SYSTEM_FOLDER_VARIABLES } from '../systemFolders';
 import { claudeCode } from './claude-code';
+import { inAppData, inLocalAppData, SYSTEM_FOLDER_VARIABLES } from './shared/systemFolders';
 
 /** Its Chat takes MCP servers and nothing else. Its Code tab is Claude Code, and is connected as that. */
 export const claudeDesktop: Harness = {

@@ -4,11 +4,11 @@ import { type HookPoint, objectOf, type Payload, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
 import { actionOf, commandLine, edit, outputOf, patch, type ToolTable, write } from '../dialects/tools';
 import type { Harness } from '../harness';
+import { type PluginForm, pluginLoader } from '../launchers/pluginLoader';
 import { type ConfigFile, server, skill } from '../parts';
-import { type PluginForm, pluginLoader } from '../pluginLoader';
+import { WAKE_NOTICE } from '../running/waking';
 import type { ServerShape } from '../servers';
 import type { Site } from '../site';
-import { WAKE_NOTICE } from '../waking';
 
 /** Cline gives up on a hook that takes longer, and switches off a plugin that keeps doing so. */
 const LONGEST_HOOK_SECONDS = 3;

@@ -1,13 +1,13 @@
 import type { Happening } from '../../core/events';
-import { attachLikeClaude } from '../attachment';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_TOOLS } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { allowRules, type ConfigFile, definitions, HARMLESS_TOOLS, hooks, type Part, server, skill } from '../parts';
+import { attachLikeClaude } from '../running/attachment';
 import { CLAUDE_SERVER_SHAPE } from '../servers';
 import type { Site } from '../site';
-import { allHooksSwitch } from '../switches';
+import { allHooksSwitch } from './shared/switches';
 
 export const codebuddy: Harness = {
   id: 'codebuddy',

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { plural } from '../../core/text';
-import { type Attachment, configOf, type RunSite } from '../attachment';
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { patch, read, shell } from '../dialects/tools';
@@ -9,9 +8,10 @@ import type { Json } from '../formats/format';
 import { renderToml } from '../formats/tomlText';
 import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
+import { type Attachment, configOf, type RunSite } from '../running/attachment';
+import { WAKE_NOTICE } from '../running/waking';
 import type { ServerShape } from '../servers';
 import type { Site } from '../site';
-import { WAKE_NOTICE } from '../waking';
 
 const WRITING_TOOLS = ['memory_store', 'relay_send', 'relay_reply', 'relay_ask'];
 

@@ -1,12 +1,12 @@
 import { pathsOf } from '../../core/machine';
-import { type Attachment, configOf } from '../attachment';
 import { copilotEngine } from '../dialects/copilotEngine';
 import { underCopilotNames } from '../dialects/copilotFamily';
 import type { Harness, Review } from '../harness';
 import { type ConfigFile, definitions, hooks, type Part, server, skill } from '../parts';
+import { type Attachment, configOf } from '../running/attachment';
 import { CLAUDE_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Host, Site } from '../site';
-import { allHooksSwitch } from '../switches';
+import { allHooksSwitch } from './shared/switches';
 
 export const copilot: Harness = {
   id: 'copilot',

@@ -5,7 +5,7 @@ import { CLAUDE_EDIT, edit, outputOf, patch, read, search, shell, typing, web, w
 import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
 import type { Site } from '../site';
-import { inLocalAppData } from '../systemFolders';
+import { inLocalAppData } from './shared/systemFolders';
 
 const LONGEST_TIMEOUT = 300;
 

@@ -5,7 +5,7 @@ import { CLAUDE_EDIT, edit, powerShell, read, search, shell, typing, web, write 
 import type { Harness } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
 import type { Site } from '../site';
-import { inXdgConfig } from '../systemFolders';
+import { inXdgConfig } from './shared/systemFolders';
 
 export const muse: Harness = {
   id: 'muse',

@@ -5,8 +5,8 @@ import { type HookPoint, objectOf, type Payload, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
 import { actionOf, edit, PI_EDIT, patch, read, shell, type ToolTable, typing, web, write } from '../dialects/tools';
 import type { Harness, Review } from '../harness';
+import { PLUGIN_NAME, PLUGIN_NOTICE, type PluginForm, pluginLoader } from '../launchers/pluginLoader';
 import { type ConfigFile, type Part, server, skill } from '../parts';
-import { PLUGIN_NAME, PLUGIN_NOTICE, type PluginForm, pluginLoader } from '../pluginLoader';
 import type { ServerShape } from '../servers';
 import type { Site } from '../site';
 

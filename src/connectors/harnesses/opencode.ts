@@ -1,8 +1,8 @@
 import { pathsOf } from '../../core/machine';
 import { OPENCODE_DIALECT, openCodeAttachment, openCodeForm, openCodeServers } from '../dialects/openCode';
 import type { Harness } from '../harness';
+import { pluginLoader } from '../launchers/pluginLoader';
 import { definitions, skill } from '../parts';
-import { pluginLoader } from '../pluginLoader';
 
 export const opencode: Harness = {
   id: 'opencode',

@@ -1,11 +1,11 @@
 import type { Happening, ToolCall } from '../../core/events';
-import { pluginFile } from '../attachment';
 import { objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
 import { actionOf, edit, PI_EDIT, powerShell, read, search, shell, type ToolTable, write } from '../dialects/tools';
 import type { Harness } from '../harness';
+import { type PluginForm, pluginLoader } from '../launchers/pluginLoader';
 import { definitions, skill } from '../parts';
-import { type PluginForm, pluginLoader } from '../pluginLoader';
+import { pluginFile } from '../running/attachment';
 import type { ServerList } from '../servers';
 
 export const pi: Harness = {

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { pathsOf } from '../../core/machine';
-import { type Attachment, configOf, joined, type RunSite } from '../attachment';
 import { objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/tools';
 import { holdAsFeedback } from '../dialects/wording';
 import type { Harness } from '../harness';
 import { allowRules, type ConfigFile, definitions, hooks, namingItsShell, server, skill } from '../parts';
+import { type Attachment, configOf, joined, type RunSite } from '../running/attachment';
+import { inboxBells } from '../running/waking';
 import { GEMINI_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Site } from '../site';
-import { allHooksSwitch } from '../switches';
-import { inboxBells } from '../waking';
+import { allHooksSwitch } from './shared/switches';
 
 export const qwen: Harness = {
   id: 'qwen',

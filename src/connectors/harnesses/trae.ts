@@ -5,7 +5,7 @@ import type { Harness } from '../harness';
 import { hooks, type Part, server, skill } from '../parts';
 import type { ServerList } from '../servers';
 import type { Site } from '../site';
-import { inAppData, SYSTEM_FOLDER_VARIABLES } from '../systemFolders';
+import { inAppData, SYSTEM_FOLDER_VARIABLES } from './shared/systemFolders';
 
 const PATH = ['file_path', 'path'];
 const CHINESE_ROOT = '.trae-cn';

@@ -8,8 +8,8 @@ import type { Harness, Review } from '../harness';
 import type { ConfigFile } from '../parts';
 import { CLAUDE_SERVER_SHAPE, type ServerList } from '../servers';
 import type { Host, Site } from '../site';
-import { inAppData, SYSTEM_FOLDER_VARIABLES } from '../systemFolders';
 import { copilot } from './copilot';
+import { inAppData, SYSTEM_FOLDER_VARIABLES } from './shared/systemFolders';
 
 const replaceString = edit('filePath', { before: 'oldString', after: 'newString', list: 'edits' });
 

@@ -5,7 +5,7 @@ import { DENIED_IN_EDITOR } from '../dialects/wording';
 import type { Harness } from '../harness';
 import { hooks, server, skill } from '../parts';
 import type { ServerList } from '../servers';
-import { inAppData, inXdgConfig, SYSTEM_FOLDER_VARIABLES } from '../systemFolders';
+import { inAppData, inXdgConfig, SYSTEM_FOLDER_VARIABLES } from './shared/systemFolders';
 
 const PATH = ['file_path', 'path', 'notebook_path'];
 

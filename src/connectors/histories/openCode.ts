@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Happening } from '../../core/events';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { textOfParts } from '../dialects/plugin';
-import { runHarness } from '../versions';
+import { runHarness } from '../running/versions';
 import { filesIn, listOf, parsed } from './files';
 import { type Entry, type HistoryReader, type Source, TURN_GOES_ON } from './history';
 import { hasSqlite, NO_SQLITE, queryRows, sqlText } from './sqlite';

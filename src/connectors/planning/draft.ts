@@ -9,7 +9,7 @@ import type { Disk } from '../disk/disk';
 import { backUp, removeEmptyFolders, saveAll, type Write } from '../disk/save';
 import { openDocument } from '../formats/document';
 import { type ConfigDocument, ConfigSyntaxError } from '../formats/format';
-import { launcherSpellings } from '../launch';
+import { launcherSpellings } from '../launchers/launch';
 import type { ConfigFile } from '../parts';
 import type { Plan } from '../report';
 import { copyOf, emptyManifest, type Manifest, manifestFileOf, parseManifest } from './manifest';

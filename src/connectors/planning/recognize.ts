@@ -3,8 +3,8 @@ import { MCP_SERVER_NAME, PROJECT_FLAG, SENTINEL } from '../../core/product';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { valueAt } from '../formats/data';
 import type { DataPath } from '../formats/format';
+import { wordsOf } from '../launchers/shellLines';
 import type { Hooks, Server } from '../parts';
-import { wordsOf } from '../shellLines';
 import type { Draft } from './draft';
 import { membersOf } from './members';
 

@@ -1,5 +1,5 @@
 import { objectOf } from '../../connectors/dialect';
-import { WAKE_NOTICE } from '../../connectors/waking';
+import { WAKE_NOTICE } from '../../connectors/running/waking';
 import type { Outcome } from '../../core/events';
 import type { WakeClaim } from '../../core/messages';
 import type { HubLink } from './hubLink';

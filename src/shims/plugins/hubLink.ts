@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { TIMEOUT_SECONDS } from '../../connectors/dialect';
-import { launcherCall, launcherFile, type ProgramLaunch, serverLaunch } from '../../connectors/launch';
+import { launcherCall, launcherFile, type ProgramLaunch, serverLaunch } from '../../connectors/launchers/launch';
 import { findHarness } from '../../connectors/registry';
 import { messageOf } from '../../core/errors';
 import type { Outcome } from '../../core/events';

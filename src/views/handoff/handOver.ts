@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Way } from '../../connectors/opening';
+import type { Way } from '../../connectors/running/opening';
 import { messageOf } from '../../core/errors';
 import type { HandoffBrief } from '../../relay/handoff/handoff';
 import type { Agents } from '../agents/agents';

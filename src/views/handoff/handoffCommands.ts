@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import * as vscode from 'vscode';
-import type { Way } from '../../connectors/opening';
+import type { Way } from '../../connectors/running/opening';
 import { isInside } from '../../core/project';
 import type { HandoffBrief } from '../../relay/handoff/handoff';
 import type { Agents } from '../agents/agents';

@@ -1,4 +1,4 @@
-import { type Opening, openingOf, type Way } from '../../connectors/opening';
+import { type Opening, openingOf, type Way } from '../../connectors/running/opening';
 import type { Environment, Machine } from '../../core/machine';
 import type { Handoff } from '../../relay/handoff/handoff';
 

@@ -1,9 +1,9 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connectors } from '../../connectors/connectors';
-import { workerHarnesses } from '../../connectors/headlessLaunch';
-import { waysToOpen } from '../../connectors/opening';
-import { resumeLaunch } from '../../connectors/resume';
-import { versionsOf } from '../../connectors/versions';
+import { workerHarnesses } from '../../connectors/running/headlessLaunch';
+import { waysToOpen } from '../../connectors/running/opening';
+import { resumeLaunch } from '../../connectors/running/resume';
+import { versionsOf } from '../../connectors/running/versions';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { AuditLog } from '../../guard/auditLog';

@@ -1,9 +1,9 @@
 // What a harness's file needs to attach the hub to one launch, with none of the harness's own files changed.
 import { isDeepStrictEqual } from 'node:util';
-import { MCP_SERVER_NAME } from '../core/product';
-import { objectOf } from './dialect';
-import { type ConfigPart, isInConfig, type JsonObject, type Part } from './parts';
-import type { Site } from './site';
+import { MCP_SERVER_NAME } from '../../core/product';
+import { objectOf } from '../dialect';
+import { type ConfigPart, isInConfig, type JsonObject, type Part } from '../parts';
+import type { Site } from '../site';
 
 /** What to add to a launch. The arguments go before any others, so none may take in the one that follows it. */
 export interface Attachment {

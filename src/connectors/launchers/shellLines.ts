@@ -1,5 +1,5 @@
-import { type Machine, pathsOf } from '../core/machine';
-import { DEFAULT_HUB_FOLDER, hubPaths } from '../core/paths';
+import { type Machine, pathsOf } from '../../core/machine';
+import { DEFAULT_HUB_FOLDER, hubPaths } from '../../core/paths';
 
 /** The hub's folder as a command names it. People share configs between machines, so it is from the home if it can be. */
 export interface HubPlace {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { Machine } from '../core/machine';
-import { type Project, projectOf } from '../core/project';
-import type { SessionHeading } from '../core/records';
-import { findHarness } from './registry';
+import type { Machine } from '../../core/machine';
+import { type Project, projectOf } from '../../core/project';
+import type { SessionHeading } from '../../core/records';
+import { findHarness } from '../registry';
 import { findProgram, searchPath } from './versions';
 
 export interface ResumeLaunch {

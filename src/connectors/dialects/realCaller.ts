@@ -1,7 +1,7 @@
-import type { Environment } from '../core/machine';
-import type { Dialect, HookPoint, Payload } from './dialect';
-import type { Harness } from './harness';
-import { findHarness, HARNESSES } from './registry';
+import type { Environment } from '../../core/machine';
+import type { Dialect, HookPoint, Payload } from '../dialect';
+import type { Harness } from '../harness';
+import { findHarness, HARNESSES } from '../registry';
 
 /** The harness that really ran a hook, which need not be the one in whose config the hook stands. */
 export interface RealCaller {

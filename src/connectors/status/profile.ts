@@ -1,7 +1,7 @@
+import type { Harness } from '../harness';
+import { findHarness } from '../registry';
+import type { HarnessStatus } from '../report';
 import { capabilitiesOf } from './capabilities';
-import type { Harness } from './harness';
-import { findHarness } from './registry';
-import type { HarnessStatus } from './report';
 
 /** What the registry says about a harness, worded for the tree and `doctor`. It is no part of a cached status. */
 export interface Profile {

@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import type { Machine } from '../core/machine';
-import { hubPaths } from '../core/paths';
-import { readOwnJson, writePrivateFile } from '../core/privateFiles';
-import { inParallel, type Ran, runProgram } from '../core/programs';
-import { isInside, realPath } from '../core/project';
-import { findHarness } from './registry';
+import type { Machine } from '../../core/machine';
+import { hubPaths } from '../../core/paths';
+import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
+import { inParallel, type Ran, runProgram } from '../../core/programs';
+import { isInside, realPath } from '../../core/project';
+import { findHarness } from '../registry';
 
 /** By harness id. One whose program is missing or names no version is left out. */
 export type Versions = Readonly<Record<string, string | undefined>>;

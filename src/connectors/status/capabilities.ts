@@ -1,5 +1,5 @@
-import type { Ability } from '../core/events';
-import type { Harness } from './harness';
+import type { Ability } from '../../core/events';
+import type { Harness } from '../harness';
 
 type Capability = 'capture' | Ability;
 

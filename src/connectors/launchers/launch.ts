@@ -1,7 +1,7 @@
-import { type Machine, pathsOf } from '../core/machine';
-import { hubPaths } from '../core/paths';
-import { PROJECT_FLAG, SENTINEL } from '../core/product';
-import type { Dialect } from './dialect';
+import { type Machine, pathsOf } from '../../core/machine';
+import { hubPaths } from '../../core/paths';
+import { PROJECT_FLAG, SENTINEL } from '../../core/product';
+import type { Dialect } from '../dialect';
 import {
   anyPosixLine,
   cmdLauncher,

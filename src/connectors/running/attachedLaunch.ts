@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment, Machine } from '../core/machine';
-import { hubPaths } from '../core/paths';
-import { namesIn, writePrivateFile } from '../core/privateFiles';
-import { processStamp } from '../core/processes';
+import type { Environment, Machine } from '../../core/machine';
+import { hubPaths } from '../../core/paths';
+import { namesIn, writePrivateFile } from '../../core/privateFiles';
+import { processStamp } from '../../core/processes';
+import { Disk, realFiles } from '../disk/disk';
+import type { Harness } from '../harness';
+import type { ProgramLaunch } from '../launchers/launch';
+import { Draft } from '../planning/draft';
+import { type Site, siteHere } from '../site';
+import { entriesAmong, statusOf } from '../status/status';
 import type { Attachment } from './attachment';
-import { Disk, realFiles } from './disk/disk';
-import type { Harness } from './harness';
-import type { ProgramLaunch } from './launch';
-import { Draft } from './planning/draft';
-import { type Site, siteHere } from './site';
-import { entriesAmong, statusOf } from './status';
 import { findProgram, searchPath } from './versions';
 
 /** How to start a harness so that the hub is attached, whether or not it is connected. */

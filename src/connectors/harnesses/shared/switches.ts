@@ -1,6 +1,6 @@
-import type { Review } from './harness';
-import type { ConfigFile } from './parts';
-import type { Site } from './site';
+import type { Review } from '../../harness';
+import type { ConfigFile } from '../../parts';
+import type { Site } from '../../site';
 
 /** The setting with which Claude Code, and those that follow it, turn hooks off. */
 export function allHooksSwitch(site: Site, settings: ConfigFile): Review {

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import type { Environment, Machine } from '../core/machine';
+import type { Environment, Machine } from '../../core/machine';
+import type { Harness, Headless } from '../harness';
+import { findHarness, HARNESSES } from '../registry';
 import { type AttachedLaunch, attachedLaunch, programOf } from './attachedLaunch';
-import type { Harness, Headless } from './harness';
 import { promptArgument } from './opening';
-import { findHarness, HARNESSES } from './registry';
 import { PLAIN_ID } from './resume';
 import { findProgram, searchPath } from './versions';
 

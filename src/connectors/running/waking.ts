@@ -1,4 +1,4 @@
-import type { Environment } from '../core/machine';
+import type { Environment } from '../../core/machine';
 
 /** How a session that is idle can be made to start a turn. */
 export interface Waking {

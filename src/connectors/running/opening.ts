@@ -1,13 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
-import { messageOf } from '../core/errors';
-import type { Machine } from '../core/machine';
-import { hubPaths } from '../core/paths';
-import { projectOf } from '../core/project';
-import { writePromptFile } from '../core/promptFiles';
-import { printable } from '../core/text';
+import { messageOf } from '../../core/errors';
+import type { Machine } from '../../core/machine';
+import { hubPaths } from '../../core/paths';
+import { projectOf } from '../../core/project';
+import { writePromptFile } from '../../core/promptFiles';
+import { printable } from '../../core/text';
+import type { Harness } from '../harness';
+import { findHarness, HARNESSES } from '../registry';
 import { type AttachedLaunch, attachedLaunch, isBatchFile, programOf, withoutShell } from './attachedLaunch';
-import type { Harness } from './harness';
-import { findHarness, HARNESSES } from './registry';
 import { findProgram, searchPath } from './versions';
 
 /** How to open a harness for a person, with a prompt. `prompt` is what the harness is given, which may name a file. */

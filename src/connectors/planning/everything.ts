@@ -1,9 +1,9 @@
-import type { Harness } from './harness';
-import { ProjectInstructions } from './instructions/projectInstructions';
-import { draftUninstall } from './planning/connection';
-import type { Draft } from './planning/draft';
-import { ProjectWiring } from './project/projectWiring';
-import { draftWithdrawOwnSkills } from './skills/userSkills';
+import type { Harness } from '../harness';
+import { ProjectInstructions } from '../instructions/projectInstructions';
+import { ProjectWiring } from '../project/projectWiring';
+import { draftWithdrawOwnSkills } from '../skills/userSkills';
+import { draftUninstall } from './connection';
+import type { Draft } from './draft';
 
 /** Undoes all that was written outside the hub's folder: in projects first, then in the home. */
 export function draftUninstallEverything(draft: Draft, harnesses: readonly Harness[]): void {

@@ -1,5 +1,5 @@
-import { pathsOf } from '../core/machine';
-import type { Host } from './site';
+import { pathsOf } from '../../../core/machine';
+import type { Host } from '../../site';
 
 /** For the `movedBy` of a harness that lives in the folders below. */
 export const SYSTEM_FOLDER_VARIABLES = ['XDG_CONFIG_HOME', 'APPDATA', 'LOCALAPPDATA'];

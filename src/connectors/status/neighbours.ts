@@ -1,11 +1,11 @@
-import { clip } from '../core/text';
-import { ConfigError, orConfigError } from './configError';
-import { textOf } from './dialect';
-import type { Harness } from './harness';
-import type { Draft } from './planning/draft';
-import { findAll } from './planning/recognize';
-import { maskedCommand } from './servers/secrets';
-import { sitesOf } from './site';
+import { clip } from '../../core/text';
+import { ConfigError, orConfigError } from '../configError';
+import { textOf } from '../dialect';
+import type { Harness } from '../harness';
+import type { Draft } from '../planning/draft';
+import { findAll } from '../planning/recognize';
+import { maskedCommand } from '../servers/secrets';
+import { sitesOf } from '../site';
 
 /** Someone else's hook in a file where ours go. */
 export interface ForeignHook {

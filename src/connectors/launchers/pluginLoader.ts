@@ -1,8 +1,8 @@
-import { OWNER_MARK, PROJECT_FLAG } from '../core/product';
+import { OWNER_MARK, PROJECT_FLAG } from '../../core/product';
+import type { OwnedFile } from '../parts';
+import type { Site } from '../site';
 import type { ProgramLaunch } from './launch';
-import type { OwnedFile } from './parts';
 import { hubPlaceOf, USUAL_PLACE } from './shellLines';
-import type { Site } from './site';
 
 export const PLUGIN_NAME = 'harness-hub';
 export const PLUGIN_NOTICE = `${OWNER_MARK}: generated, so edits are lost.`;
