@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { thisMachine } from './core/machine';
-import { EmbeddedHub } from './hookServer/embedded';
+import { EmbeddedHub } from './hookServer/ownership/embedded';
 import { agentCommands } from './views/agents/agentCommands';
 import { Agents } from './views/agents/agents';
 import { AgentsView } from './views/agents/agentsView';

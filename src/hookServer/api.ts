@@ -9,9 +9,9 @@ import type { Suggestion } from '../memory/experience/suggestions';
 import type { Forgot } from '../memory/forgetting';
 import type { NewNote } from '../memory/notes';
 import type { FoundRecord, Page, Search, SessionDetail } from '../memory/reading';
-import type { HandoffApi, WorkerApi } from './delegationApi';
-import type { Sender } from './listener';
-import type { TeamApi } from './teamApi';
+import type { HandoffApi, WorkerApi } from './calls/delegationApi';
+import type { TeamApi } from './calls/teamApi';
+import type { Sender } from './socket/listener';
 
 /** Every call that a front end can make to the hub, as parameters and result. */
 interface HubApi extends LifeApi, MemoryApi, ActivityApi, RelayApi, HandoffApi, WorkerApi, TeamApi {}

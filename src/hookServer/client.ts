@@ -9,8 +9,8 @@ import { processStamp } from '../core/processes';
 import { compareVersions, VERSION } from '../core/product';
 import { installedRuntime } from '../core/runtime';
 import type { HubIdentity, Method, Params, Result } from './api';
-import { type Answer, exchange } from './exchange';
-import { MAX_BODY_BYTES, type Request } from './wire';
+import { type Answer, exchange } from './socket/exchange';
+import { MAX_BODY_BYTES, type Request } from './socket/wire';
 
 const CALL_PATIENCE_MS = 15_000;
 const STATUS_PATIENCE_MS = 3000;

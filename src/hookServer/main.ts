@@ -6,7 +6,7 @@ import { messageOf } from '../core/errors';
 import { openLog } from '../core/log';
 import { thisMachine } from '../core/machine';
 import { hubPaths } from '../core/paths';
-import { contend, standBy } from './ownership';
+import { contend, standBy } from './ownership/contend';
 
 /** Clients start another when this one exits, so it lingers rather than have them start one after another. */
 const LINGER_MS = 500;

@@ -9,7 +9,7 @@ import { messageOf } from '../core/errors';
 import { openLog } from '../core/log';
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
-import { followWakeClaims, type Waker } from '../hookServer/wakeClaims';
+import { followWakeClaims, type Waker } from '../hookServer/errands/wakeClaims';
 
 const CHANNEL = 'claude/channel';
 const RING_PATIENCE_MS = 30_000;

@@ -2,7 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import * as z from 'zod';
 import type { Machine } from '../core/machine';
 import type { HubClient } from '../hookServer/client';
-import { spawnWorker } from '../hookServer/spawnWorker';
+import { spawnWorker } from '../hookServer/errands/spawnWorker';
 import { startedText, statusText } from '../relay/workers/wording';
 import type { CallerOf } from './memoryTools';
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { HARNESSES } from '../connectors/registry';
 import { VERSION } from '../core/product';
 import { AUTOPULL_SWITCHES, GIT_VARIABLES } from '../core/team';
-import { MAX_BODY_BYTES, type Request } from '../hookServer/wire';
+import { MAX_BODY_BYTES, type Request } from '../hookServer/socket/wire';
 
 /** The only variables that leave the harness: our own switches, those that git needs, and those that tell the real caller. */
 export const FORWARDED_VARIABLES = [

@@ -5,7 +5,7 @@ import type { Machine } from '../core/machine';
 import { DEFAULT_HUB_FOLDER, hubPaths } from '../core/paths';
 import { namesIn, removeIfEmpty } from '../core/privateFiles';
 import { OWNER_MARK } from '../core/product';
-import { socketPath } from '../hookServer/endpoint';
+import { socketPath } from '../hookServer/socket/endpoint';
 
 export interface HubFiles {
   /** Files, and folders that are ours with all that they hold. */

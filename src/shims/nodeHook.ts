@@ -5,7 +5,7 @@ import { openLog } from '../core/log';
 import { thisMachine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import { HubClient } from '../hookServer/client';
-import { MAX_BODY_BYTES, type Request, readRequests } from '../hookServer/wire';
+import { MAX_BODY_BYTES, type Request, readRequests } from '../hookServer/socket/wire';
 import { HANDED_OVER, hookRequest, PATIENCE_SECONDS } from './hookHeader';
 
 const machine = thisMachine();
@@ -29,7 +29,7 @@ async function replyTo(request: Request): Promise<string> {
     const answer = await client.deliver(request, PATIENCE_SECONDS * 1000);
     if (answer.kind === 'ok') return answer.text;
   }
-  const { answerWithoutHub } = await import('../hookServer/withoutHub');
+  const { answerWithoutHub } = await import('../hookServer/hooks/withoutHub');
   return answerWithoutHub(machine, request);
 }
 

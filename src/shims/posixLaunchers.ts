@@ -4,8 +4,8 @@ import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import { OWNER_MARK } from '../core/product';
 import type { RuntimeRecord } from '../core/runtime';
-import { socketPath } from '../hookServer/endpoint';
-import { MAX_BODY_BYTES } from '../hookServer/wire';
+import { socketPath } from '../hookServer/socket/endpoint';
+import { MAX_BODY_BYTES } from '../hookServer/socket/wire';
 import { FORWARDED_VARIABLES, HANDED_OVER, PATIENCE_SECONDS } from './hookHeader';
 
 const HEADER = `# ${OWNER_MARK}: generated, so edits are lost.`;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Connectors } from '../../src/connectors/connectors';
 import { processStamp } from '../../src/core/processes';
-import { socketPath } from '../../src/hookServer/endpoint';
+import { socketPath } from '../../src/hookServer/socket/endpoint';
 import { installCommandLink } from '../../src/shims/commandLink';
 import { openWindow } from '../support/editorWindow';
 import { addEveryHarness } from '../support/everyHarness';

@@ -1,7 +1,7 @@
 // VS Code has not been run: its payloads here are written from its documentation. Copilot's are recorded.
 import { appendFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readSettledHook } from '../../src/hookServer/hookRequest';
+import { readSettledHook } from '../../src/hookServer/hooks/hook';
 import { hookOf } from '../support/contract';
 import { recordedPayload } from '../support/payloads';
 import { useSandbox } from '../support/useSandbox';

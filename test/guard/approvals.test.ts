@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { installedRuntime } from '../../src/core/runtime';
 import { AuditLog } from '../../src/guard/auditLog';
-import { readHook } from '../../src/hookServer/hookRequest';
+import { readHook } from '../../src/hookServer/hooks/hook';
 import { followEvents, openWindow } from '../support/editorWindow';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { runtimeFolder } from '../support/sandbox';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { eventsOf, findTranscripts } from '../../src/connectors/histories';
 import { recallBlock, withoutRecall } from '../../src/core/recallBlock';
-import { encodeReply, readReplies, readRequests } from '../../src/hookServer/wire';
+import { encodeReply, readReplies, readRequests } from '../../src/hookServer/socket/wire';
 import { recordOf } from '../../src/memory/capture';
 import { noteFile, readNotes } from '../../src/team/noteFiles';
 import { judgeIn, shell } from '../guard/cases';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HARNESSES } from '../../src/connectors/registry';
-import { readHook } from '../../src/hookServer/hookRequest';
-import { readPayload } from '../../src/hookServer/payload';
-import { answerWithoutHub } from '../../src/hookServer/withoutHub';
+import { readHook } from '../../src/hookServer/hooks/hook';
+import { readPayload } from '../../src/hookServer/hooks/payload';
+import { answerWithoutHub } from '../../src/hookServer/hooks/withoutHub';
 import { hookRequest } from '../../src/shims/hookHeader';
 import { HubLink } from '../../src/shims/plugins/hubLink';
 import { clientOf, useInstalled } from '../support/hooks';

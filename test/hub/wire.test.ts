@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { encodeRequest, readRequests } from '../../src/hookServer/wire';
+import { encodeRequest, readRequests } from '../../src/hookServer/socket/wire';
 
 function read(chunks) {
   const [source, requests] = [new PassThrough(), []];

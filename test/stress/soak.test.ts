@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, inject, test } from 'vitest';
-import { answerWithoutHub } from '../../src/hookServer/withoutHub';
+import { answerWithoutHub } from '../../src/hookServer/hooks/withoutHub';
 import { PATIENCE_SECONDS } from '../../src/shims/hookHeader';
 import { sendAsUser } from '../relay/support';
 import { clientOf, launch, useInstalled } from '../support/hooks';

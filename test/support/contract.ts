@@ -1,4 +1,4 @@
-import { readHook } from '../../src/hookServer/hookRequest';
+import { readHook } from '../../src/hookServer/hooks/hook';
 
 /** What the hub makes of a native payload: the events, and the parsed reply (undefined for silence) to an outcome. */
 export function hookOf(label, event, payload, env = {}) {

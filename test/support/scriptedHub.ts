@@ -1,7 +1,7 @@
 import { VERSION } from '../../src/core/product';
-import { claimEndpoint } from '../../src/hookServer/endpoint';
-import { readSettledHook } from '../../src/hookServer/hookRequest';
-import { listen } from '../../src/hookServer/listener';
+import { readSettledHook } from '../../src/hookServer/hooks/hook';
+import { claimEndpoint } from '../../src/hookServer/socket/endpoint';
+import { listen } from '../../src/hookServer/socket/listener';
 
 /**
  * Stands in for the hub on the sandbox's own socket, with the real dialects, and answers each event with the outcome

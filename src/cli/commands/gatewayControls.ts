@@ -1,7 +1,7 @@
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { age, oneLine } from '../../core/text';
-import { shellsOf } from '../../hookServer/callers';
+import { shellsOf } from '../../hookServer/calls/callers';
 import { acceptFlags, openFlags, sentenceOf } from '../../mcp/flags/ledger';
 import { runningListeners } from '../../mcp/http/running';
 import { Token } from '../../mcp/http/token';

@@ -4,8 +4,8 @@ import { projectOf } from '../../core/project';
 import { SettingsFile } from '../../core/settingsFile';
 import { oneLine } from '../../core/text';
 import { ONE_CALL_WITHIN_MS, Passes } from '../../guard/passes';
-import { shellsOf } from '../../hookServer/callers';
-import { createJudge } from '../../hookServer/createJudge';
+import { shellsOf } from '../../hookServer/calls/callers';
+import { createJudge } from '../../hookServer/hooks/createJudge';
 import { thisCaller } from '../thisHub';
 
 export function allow(rules: readonly string[], lengthMs: number | undefined): void {

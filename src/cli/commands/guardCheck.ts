@@ -4,7 +4,7 @@ import { openProblems } from '../../core/problems';
 import { projectOf } from '../../core/project';
 import { SettingsFile } from '../../core/settingsFile';
 import { oneLine } from '../../core/text';
-import { createJudge } from '../../hookServer/createJudge';
+import { createJudge } from '../../hookServer/hooks/createJudge';
 
 interface Options {
   readonly json?: boolean;

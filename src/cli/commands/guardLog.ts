@@ -5,7 +5,7 @@ import { projectOf } from '../../core/project';
 import { SettingsFile } from '../../core/settingsFile';
 import { clip, oneLine } from '../../core/text';
 import { AuditLog } from '../../guard/auditLog';
-import { mayRead } from '../../hookServer/callers';
+import { mayRead } from '../../hookServer/calls/callers';
 import { thisCaller } from '../thisHub';
 
 interface Options {

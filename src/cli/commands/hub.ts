@@ -1,6 +1,6 @@
 import { thisMachine } from '../../core/machine';
 import { MCP_SERVER_NAME } from '../../core/product';
-import { contend } from '../../hookServer/ownership';
+import { contend } from '../../hookServer/ownership/contend';
 import { endingSignal } from '../endingSignal';
 import type { ListenOptions } from '../listenOptions';
 import { thisRuntimeFolder } from '../runtimeFolder';

@@ -2,14 +2,14 @@ import { createInterface } from 'node:readline/promises';
 import { thisMachine } from '../../core/machine';
 import { projectOf } from '../../core/project';
 import { oneLine, plural } from '../../core/text';
-import { HistoryImport, type PastProject } from '../../hookServer/historyImport';
+import { HistoryImport, type PastProject } from '../../hookServer/errands/historyImport';
 import {
   describeGaps,
   describeProgress,
   describeProject,
   describeResult,
   sessionsIn,
-} from '../../hookServer/historyWords';
+} from '../../hookServer/errands/historyWords';
 import { thisCaller, thisHub } from '../thisHub';
 
 interface Options {

@@ -9,7 +9,7 @@ import { hubPaths } from '../../core/paths';
 import { isInside } from '../../core/project';
 import { installedRuntime } from '../../core/runtime';
 import { oneLine, plural } from '../../core/text';
-import { shellsOf } from '../../hookServer/callers';
+import { shellsOf } from '../../hookServer/calls/callers';
 import { runningListeners } from '../../mcp/http/running';
 import { WorkerBook } from '../../relay/workers/workerBook';
 import { installedCommandLink, removeCommandLink } from '../../shims/commandLink';

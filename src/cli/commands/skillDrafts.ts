@@ -4,7 +4,7 @@ import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { writePrivateFile } from '../../core/privateFiles';
 import { age, oneLine, plural } from '../../core/text';
-import { installDraft, polishDraft } from '../../hookServer/skillDrafts';
+import { installDraft, polishDraft } from '../../hookServer/errands/skillDrafts';
 import { Drafts } from '../../memory/experience/drafts';
 import { thisRuntimeFolder } from '../runtimeFolder';
 import { thisCaller, thisHub, thisSpeaker } from '../thisHub';

@@ -6,7 +6,7 @@ import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { type AssetKind, type PublishPreview, type TeamAsset, type TeamStatus, teamFile } from '../../core/team';
 import { age, oneLine, plural, printable } from '../../core/text';
-import type { Requester } from '../../hookServer/teamApi';
+import type { Requester } from '../../hookServer/calls/teamApi';
 import { thisCaller, thisHub } from '../thisHub';
 
 interface Output {

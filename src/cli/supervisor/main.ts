@@ -1,7 +1,7 @@
 // The process that runs one worker. It lives outside the hub, which may move or be killed meanwhile.
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../../core/errors';
-import type { Instructions, Report } from '../../hookServer/spawnWorker';
+import type { Instructions, Report } from '../../hookServer/errands/spawnWorker';
 import { supervise } from './supervise';
 
 // The requester need not stay to listen.

@@ -14,7 +14,7 @@ import { hubPaths } from '../../core/paths';
 import { processStamp } from '../../core/processes';
 import { sanitize } from '../../core/sanitize';
 import { oneLine, plural } from '../../core/text';
-import type { Instructions } from '../../hookServer/spawnWorker';
+import type { Instructions } from '../../hookServer/errands/spawnWorker';
 import { cancellationOf } from '../../relay/workers/cancellation';
 import { Family } from '../../relay/workers/family';
 import { processTable } from '../../relay/workers/processTable';

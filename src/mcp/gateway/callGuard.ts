@@ -43,7 +43,7 @@ export class CallGuard {
         this.tryHubFrom = performance.now() + TRY_HUB_AGAIN_MS;
       }
     }
-    const { guardWithoutHub } = await import('../../hookServer/withoutHub');
+    const { guardWithoutHub } = await import('../../hookServer/hooks/withoutHub');
     return guardWithoutHub(this.machine, call);
   }
 }

@@ -11,9 +11,9 @@ import type { Machine } from '../../core/machine';
 import type { WakeClaim } from '../../core/messages';
 import { hubPaths } from '../../core/paths';
 import { PROJECT_FLAG } from '../../core/product';
-import { exchange } from '../../hookServer/exchange';
-import { followWakeClaims, type Waker } from '../../hookServer/wakeClaims';
-import { encodeRequest, type Request } from '../../hookServer/wire';
+import { followWakeClaims, type Waker } from '../../hookServer/errands/wakeClaims';
+import { exchange } from '../../hookServer/socket/exchange';
+import { encodeRequest, type Request } from '../../hookServer/socket/wire';
 import { HANDED_OVER, hookRequest, PATIENCE_SECONDS } from '../hookHeader';
 
 /** Left for the answer to get back to the harness before its own limit. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { spawnWorker } from '../../hookServer/spawnWorker';
+import { spawnWorker } from '../../hookServer/errands/spawnWorker';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { chooseRoot, mayLaunch } from '../ui/folders';

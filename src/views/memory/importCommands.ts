@@ -6,14 +6,14 @@ import * as vscode from 'vscode';
 import { writePrivateFile } from '../../core/privateFiles';
 import { projectOf } from '../../core/project';
 import { plural } from '../../core/text';
-import type { HistoryReport, PastProject } from '../../hookServer/historyImport';
+import type { HistoryReport, PastProject } from '../../hookServer/errands/historyImport';
 import {
   describeGaps,
   describeProgress,
   describeProject,
   describeResult,
   sessionsIn,
-} from '../../hookServer/historyWords';
+} from '../../hookServer/errands/historyWords';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { trustedRoots } from '../ui/folders';

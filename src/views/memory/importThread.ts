@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { thisMachine } from '../../core/machine';
 import { HubClient } from '../../hookServer/client';
-import { HistoryImport, type HistoryReport, type PastProject } from '../../hookServer/historyImport';
+import { HistoryImport, type HistoryReport, type PastProject } from '../../hookServer/errands/historyImport';
 
 export type ImportRequest =
   { readonly kind: 'find' } | { readonly kind: 'run'; readonly keys: string[] } | { readonly kind: 'cancel' };

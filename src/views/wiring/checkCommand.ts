@@ -4,7 +4,7 @@ import type { Finding } from '../../core/findings';
 import type { Machine } from '../../core/machine';
 import { projectOf } from '../../core/project';
 import { SettingsFile } from '../../core/settingsFile';
-import { createJudge } from '../../hookServer/createJudge';
+import { createJudge } from '../../hookServer/hooks/createJudge';
 
 const PATIENCE_MS = 10_000;
 

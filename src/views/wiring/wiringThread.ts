@@ -7,7 +7,7 @@ import { versionsOf } from '../../connectors/running/versions';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { AuditLog } from '../../guard/auditLog';
-import { installDraft, polishDraft } from '../../hookServer/skillDrafts';
+import { installDraft, polishDraft } from '../../hookServer/errands/skillDrafts';
 import { Drafts } from '../../memory/experience/drafts';
 import { installCommandLink } from '../../shims/commandLink';
 import { installRuntime } from '../../shims/install';

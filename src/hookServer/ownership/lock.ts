@@ -1,0 +1,63 @@
+import { linkSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasCode, unlessMissing } from '../../core/errors';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/privateFiles';
+import { processStamp } from '../../core/processes';
+
+/** The right to be the hub, and so to write to the store. */
+export interface Lock {
+  /** False once the lock's folder has been removed from under us. */
+  isHeld(): boolean;
+  release(): void;
+}
+
+/**
+ * The holder is named in the highest-numbered file. To replace one that is dead or has let go, link the next
+ * number, which only one contender can do. The highest file is never removed, so no number is won twice, and
+ * no clock is consulted, so a holder that slept is still the holder.
+ */
+export function tryLock(folder: string): Lock | undefined {
+  makePrivateFolder(folder);
+  const fileOf = (number: number): string => join(folder, `lock.${number}`);
+  const holderOf = (number: number): string | undefined => unlessMissing(() => readFileSync(fileOf(number), 'utf8'));
+
+  const previous = Math.max(0, ...numbersIn(folder));
+  if (isAnotherLiveProcess(holderOf(previous) ?? '')) return undefined;
+
+  const mine = previous + 1;
+  const me = `${process.pid} ${processStamp(process.pid)}`;
+  if (!createWhole(fileOf(mine), me)) return undefined;
+
+  // A slow contender can link a number that later holders have already tidied away.
+  const numbers = numbersIn(folder);
+  const highest = Math.max(...numbers);
+  for (const number of numbers) if (number < highest) rmSync(fileOf(number), { force: true });
+  if (highest !== mine) return undefined;
+
+  const isHeld = (): boolean => holderOf(mine) === me;
+  return { isHeld, release: () => void (isHeld() && truncateSync(fileOf(mine))) };
+}
+
+function numbersIn(folder: string): number[] {
+  return namesIn(folder).flatMap((name) => (/^lock\.\d+$/.test(name) ? Number(name.slice('lock.'.length)) : []));
+}
+
+/** A process runs one hub at a time, so a lock in our own name was left by a thread that crashed. */
+function isAnotherLiveProcess(holder: string): boolean {
+  const [, pid, stamp] = /^(\d+) (.+)$/.exec(holder) ?? [];
+  return pid !== undefined && Number(pid) !== process.pid && processStamp(Number(pid)) === stamp;
+}
+
+function createWhole(file: string, content: string): boolean {
+  const draft = `${file}.${process.pid}.draft`;
+  try {
+    writeFileSync(draft, content, { mode: PRIVATE_FILE });
+    linkSync(draft, file);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST')) return false;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
