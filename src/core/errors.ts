@@ -17,6 +17,15 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   }
 }
 
+/** For a look or a cache whose failure, whatever the cause, only means that there is no answer. */
+export function unlessFailing<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch {
+    return undefined;
+  }
+}
+
 /** For a write that the caller can do without, when the disk is full or read-only. */
 export function unlessUnwritable(write: () => void): void {
   try {

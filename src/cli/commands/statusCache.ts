@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { HarnessStatus, ProjectStatus } from '../../connectors/report';
+import { unlessFailing } from '../../core/errors';
 import { shortHash } from '../../core/hash';
 import { lastSeen } from '../../core/lastSeen';
 import type { Machine } from '../../core/machine';
@@ -30,7 +31,7 @@ const CLOCK_SLACK_MS = 20;
 export async function cachedStatuses(machine: Machine, projectRoot: string): Promise<Statuses> {
   const paths = hubPaths(machine);
   const file = join(paths.state, 'last-status.json');
-  const last = attempt(() => JSON.parse(fs.readFileSync(file, 'utf8')) as Answer);
+  const last = unlessFailing(() => JSON.parse(fs.readFileSync(file, 'utf8')) as Answer);
   if (last?.movers && last.fingerprint === fingerprintOf(machine, projectRoot, last)) {
     const harnesses = last.harnesses.map((status) => ({ ...status, lastEvent: lastSeen(paths, status.id) ?? null }));
     return { harnesses, inProject: last.inProject, hookless: last.hookless };
@@ -49,9 +50,9 @@ export async function cachedStatuses(machine: Machine, projectRoot: string): Pro
   const sources = [...seen];
   const basis = { sources, movers: HARNESSES.flatMap(({ wiring }) => wiring.movedBy ?? []) };
   const answer: Answer = { ...basis, fingerprint: fingerprintOf(machine, projectRoot, basis), ...statuses };
-  const changedMeanwhile = sources.some((path) => attempt(() => fs.statSync(path).ctimeMs > start));
+  const changedMeanwhile = sources.some((path) => unlessFailing(() => fs.statSync(path).ctimeMs > start));
   // This fails, as it should, until something has been connected and the hub's folder exists.
-  if (!changedMeanwhile) attempt(() => fs.writeFileSync(file, JSON.stringify(answer), { mode: PRIVATE_FILE }));
+  if (!changedMeanwhile) unlessFailing(() => fs.writeFileSync(file, JSON.stringify(answer), { mode: PRIVATE_FILE }));
   return statuses;
 }
 
@@ -79,15 +80,6 @@ function fingerprintOf(
       : stats?.isDirectory() && fs.readdirSync(path);
     return [link, real, content];
   };
-  const files = [join(thisRuntimeFolder(), 'build-id'), ...sources].map((path) => attempt(() => describe(path)));
+  const files = [join(thisRuntimeFolder(), 'build-id'), ...sources].map((path) => unlessFailing(() => describe(path)));
   return shortHash(JSON.stringify([home, projectRoot, moved, files]));
-}
-
-/** A cache that cannot be read or written only costs time. */
-function attempt<T>(operation: () => T): T | undefined {
-  try {
-    return operation();
-  } catch {
-    return undefined;
-  }
 }

@@ -6,7 +6,7 @@ import {
   withoutSessionMarks,
   workerHarness,
 } from '../../connectors/running/headlessLaunch';
-import { findProgram, searchPath } from '../../connectors/running/versions';
+import { findProgram, searchPath } from '../../connectors/running/programs';
 import { messageOf } from '../../core/errors';
 import { lineageOf } from '../../core/lineage';
 import { type Environment, type Machine, thisMachine } from '../../core/machine';

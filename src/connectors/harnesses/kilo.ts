@@ -1,10 +1,10 @@
-import { pathsOf } from '../../core/machine';
 import { OPENCODE_DIALECT, openCodeAttachment, openCodeForm, openCodeServers } from '../dialects/openCode';
 import type { Harness } from '../harness';
 import { pluginLoader } from '../launchers/pluginLoader';
 import { definitions, skill } from '../parts';
 import type { ServerList } from '../servers';
 import type { Site } from '../site';
+import { inXdgConfig } from './shared/systemFolders';
 
 export const kilo: Harness = {
   id: 'kilo',
@@ -32,7 +32,7 @@ export const kilo: Harness = {
   history: 'opencode',
   wiring: {
     movedBy: ['XDG_CONFIG_HOME'],
-    root: (host) => pathsOf(host).join(host.moved.XDG_CONFIG_HOME ?? host.inHome('.config'), 'kilo'),
+    root: (host) => inXdgConfig(host, 'kilo'),
     parts: (site) => [
       pluginLoader(site, PLUGIN, site.inRoot('plugins', 'harness-hub.js')),
       ...skill(site, site.inHome('.agents', 'skills')),

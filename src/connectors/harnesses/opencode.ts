@@ -1,8 +1,8 @@
-import { pathsOf } from '../../core/machine';
 import { OPENCODE_DIALECT, openCodeAttachment, openCodeForm, openCodeServers } from '../dialects/openCode';
 import type { Harness } from '../harness';
 import { pluginLoader } from '../launchers/pluginLoader';
 import { definitions, skill } from '../parts';
+import { inXdgConfig } from './shared/systemFolders';
 
 export const opencode: Harness = {
   id: 'opencode',
@@ -28,7 +28,7 @@ export const opencode: Harness = {
   history: 'opencode',
   wiring: {
     movedBy: ['XDG_CONFIG_HOME'],
-    root: (host) => pathsOf(host).join(host.moved.XDG_CONFIG_HOME ?? host.inHome('.config'), 'opencode'),
+    root: (host) => inXdgConfig(host, 'opencode'),
     parts: (site) => [
       pluginLoader(site, PLUGIN, site.inRoot('plugins', 'harness-hub.js')),
       ...skill(site, site.inHome('.agents', 'skills')),

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Happening } from '../../core/events';
 import { objectOf, type Payload, textOf } from '../dialect';
 import { textOfParts } from '../dialects/plugin';
-import { runHarness } from '../running/versions';
+import { findProgramOf, runAside } from '../running/programs';
 import { filesIn, listOf, parsed } from './files';
 import { type Entry, type HistoryReader, type Source, TURN_GOES_ON } from './history';
 import { hasSqlite, NO_SQLITE, queryRows, sqlText } from './sqlite';
@@ -42,7 +42,8 @@ const OWN_COMMAND = { seconds: 120, mostOutput: 256 << 20 };
 async function query({ harness, site }: Source, file: string, sql: string): Promise<Iterable<Payload>> {
   if (hasSqlite()) return queryRows(file, sql);
   const machine = { ...site, env: { ...site.env, [databaseVariable(harness.id)]: file } };
-  const ran = await runHarness(machine, harness.id, ['db', sql, '--format', 'json'], OWN_COMMAND);
+  const program = findProgramOf(machine, harness, process.cwd());
+  const ran = program && (await runAside(machine, program, ['db', sql, '--format', 'json'], OWN_COMMAND));
   const rows = ran && !ran.failure && parsed(ran.stdout);
   if (rows) return listOf(rows);
   throw new Error(

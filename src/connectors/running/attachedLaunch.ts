@@ -12,7 +12,7 @@ import { Draft } from '../planning/draft';
 import { type Site, siteHere } from '../site';
 import { entriesAmong, statusOf } from '../status/status';
 import type { Attachment } from './attachment';
-import { findProgram, searchPath } from './versions';
+import { programOf, withoutShell } from './programs';
 
 /** How to start a harness so that the hub is attached, whether or not it is connected. */
 export interface AttachedLaunch extends ProgramLaunch {
@@ -22,9 +22,6 @@ export interface AttachedLaunch extends ProgramLaunch {
   /** Removes the launch's files, once the harness has ended. */
   dispose(): void;
 }
-
-/** What cmd.exe would act on in the arguments of a batch file. */
-const SPECIAL_TO_CMD = /["%!^&|<>\r\n]/;
 
 export function attachedLaunch(
   machine: Machine,
@@ -62,13 +59,6 @@ export function attachedLaunch(
   }
 }
 
-/** The harness's program, which must be on PATH and outside the project. */
-export function programOf(machine: Machine, { name, program = '' }: Harness, folder: string): string {
-  const file = findProgram(machine, searchPath(machine, folder), program);
-  if (!file) throw new Error(`${name}'s program, ${program}, is not on PATH.`);
-  return file;
-}
-
 function attachmentOf(harness: Harness, site: Site, folder: string, args: readonly string[]): Attachment {
   const file = (name: string, content: string | object): string => {
     writePrivateFile(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
@@ -98,20 +88,4 @@ function freshFolder(machine: Machine): string {
   const isLeftOver = (name: string): boolean => /^\d+-/.test(name) && !processStamp(Number.parseInt(name, 10));
   for (const name of namesIn(runs).filter(isLeftOver)) rmSync(join(runs, name), { recursive: true, force: true });
   return join(runs, `${process.pid}-${randomUUID()}`);
-}
-
-/** Only cmd.exe can run a batch file, so its arguments must be ones that cmd.exe leaves alone. */
-export function withoutShell({ env }: Machine, file: string, args: string[]): ProgramLaunch {
-  if (!isBatchFile(file)) return { command: file, args };
-  const special = [file, ...args].map((arg) => SPECIAL_TO_CMD.exec(arg)?.[0]).find(Boolean);
-  if (special) {
-    throw new Error(
-      `${file} is a batch file, and cmd.exe would act on the ${JSON.stringify(special)} in its arguments. Connect the harness and start it yourself.`,
-    );
-  }
-  return { command: env.ComSpec ?? 'cmd', args: ['/d', '/c', 'call', file, ...args] };
-}
-
-export function isBatchFile(file: string): boolean {
-  return /\.(?:cmd|bat)$/i.test(file);
 }

@@ -2,10 +2,10 @@ import { rmSync } from 'node:fs';
 import type { Environment, Machine } from '../../core/machine';
 import type { Harness, Headless } from '../harness';
 import { findHarness, HARNESSES } from '../registry';
-import { type AttachedLaunch, attachedLaunch, programOf } from './attachedLaunch';
+import { type AttachedLaunch, attachedLaunch } from './attachedLaunch';
 import { promptArgument } from './opening';
+import { findProgram, programOf, searchPath } from './programs';
 import { PLAIN_ID } from './resume';
-import { findProgram, searchPath } from './versions';
 
 export interface HeadlessLaunch extends AttachedLaunch {
   /** What to write to its stdin. */

@@ -7,8 +7,8 @@ import { writePromptFile } from '../../core/promptFiles';
 import { printable } from '../../core/text';
 import type { Harness } from '../harness';
 import { findHarness, HARNESSES } from '../registry';
-import { type AttachedLaunch, attachedLaunch, isBatchFile, programOf, withoutShell } from './attachedLaunch';
-import { findProgram, searchPath } from './versions';
+import { type AttachedLaunch, attachedLaunch } from './attachedLaunch';
+import { findProgramOf, isBatchFile, programOf, withoutShell } from './programs';
 
 /** How to open a harness for a person, with a prompt. `prompt` is what the harness is given, which may name a file. */
 export type Opening =
@@ -60,9 +60,9 @@ interface Carried {
   readonly file?: string;
 }
 
-function waysOf(machine: Machine, { open, program, promptLink }: Harness, folder: string): Way[] {
-  const hasProgram = open && program && findProgram(machine, searchPath(machine, folder), program);
-  return [...(hasProgram ? (['terminal'] as const) : []), ...(promptLink ? (['link'] as const) : [])];
+function waysOf(machine: Machine, harness: Harness, folder: string): Way[] {
+  const hasProgram = harness.open && findProgramOf(machine, harness, folder);
+  return [...(hasProgram ? (['terminal'] as const) : []), ...(harness.promptLink ? (['link'] as const) : [])];
 }
 
 function inTerminal(machine: Machine, harness: Harness, folder: string, text: string): Opening {

@@ -3,7 +3,7 @@ import type { Machine } from '../../core/machine';
 import { type Project, projectOf } from '../../core/project';
 import type { SessionHeading } from '../../core/records';
 import { findHarness } from '../registry';
-import { findProgram, searchPath } from './versions';
+import { findProgramOf } from './programs';
 
 export interface ResumeLaunch {
   readonly name: string;
@@ -32,7 +32,7 @@ export function resumeLaunch(
   if (!existsSync(folder)) throw new Error(`The session's folder is gone: ${folder}`);
   const { key, root } = projectOf(folder);
   if (key !== project.key) throw new Error(`The session's folder is not part of its project: ${folder}`);
-  const program = findProgram(machine, searchPath(machine, root), harness.program);
+  const program = findProgramOf(machine, harness, root);
   if (!program) throw new Error(`${harness.name}'s program, ${harness.program}, is not on the editor's PATH.`);
   return { name: harness.name, program, args: harness.resume(session), folder };
 }
