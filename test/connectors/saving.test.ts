@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { threadId } from 'node:worker_threads';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { processStamp } from '../../src/core/processes';
 import { CONFIG, onWindows, SETTINGS, STATE, snapshot, useHome } from './homes';
 
 /** The real file system, with something happening just as a file's new text is about to be written. */
@@ -107,6 +109,48 @@ describe('a careless save', () => {
     const backups = fs.readdirSync(folder).map((name) => join(folder, name));
     expect(backups.map((file) => home.data(file).round)).toEqual([3, 4, 5, 6, 7]);
     if (!onWindows) expect([folder, ...backups].filter((path) => fs.statSync(path).mode & 0o077)).toEqual([]);
+  });
+
+  test('would drop the newest backup after the clock has jumped back', () => {
+    const home = useHome();
+    onTestFinished(() => void vi.useRealTimers());
+    for (const year of [2031, 2032, 2033, 2034, 2035, 2020]) {
+      vi.setSystemTime(new Date(year, 0));
+      home.write(SETTINGS, `{"year": ${year}}`);
+      home.connectors.connect('claude-code');
+    }
+    const backups = fs.readdirSync(home.paths.backups, { recursive: true, encoding: 'utf8' });
+    const years = backups.filter((name) => /^settings.*[\\/]/.test(name)).map((name) => join(home.paths.backups, name));
+    expect(years.map((file) => home.data(file).year).sort()).toEqual([2020, 2032, 2033, 2034, 2035]);
+  });
+
+  test('would write over the manifest of a newer version', () => {
+    const home = useHome({ [SETTINGS]: '{}', [CONFIG]: '' });
+    home.connectors.connect('claude-code');
+    const [name] = fs.readdirSync(join(home.paths.state, 'manifests'));
+    home.rewrite(join(home.paths.state, 'manifests', name), (manifest) => manifest.format++);
+    const before = snapshot(home.home);
+
+    expect(() => home.connectors.connect('codex')).toThrow('newer Harness Hub');
+    expect(() => home.connectors.uninstall('claude-code')).toThrow('newer Harness Hub');
+    expect(snapshot(home.home)).toEqual(before);
+    expect(home.status('claude-code').state).toBe('connected');
+  });
+
+  test("would not wait for another thread of the same editor, or keep a dead process's claim", () => {
+    const claims = [];
+    const readFileSync = (path, ...rest) => {
+      if (path === rival && claims.push(home.read(SETTINGS)) === 3) fs.rmSync(rival);
+      return fs.readFileSync(path, ...rest);
+    };
+    const home = useHome({ [SETTINGS]: '{}' }, { fileSystem: { ...fs, readFileSync } });
+    const turns = join(home.paths.state, 'turns');
+    const rival = home.write(join(turns, `${process.pid}.${threadId + 1}`), processStamp(process.pid));
+    home.write(join(turns, '999999999.0'), 'long gone');
+
+    home.connectors.connect('claude-code');
+
+    expect([claims, fs.readdirSync(turns)]).toEqual([['{}', '{}', '{}'], []]);
   });
 
   test("would let processes that connect at once lose each other's work, or wait for a dead one", async () => {

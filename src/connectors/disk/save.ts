@@ -48,7 +48,9 @@ export function backUp(files: FileSystem, backups: string, { place, before, enco
   files.mkdirSync(folder, { recursive: true, mode: 0o700 });
   const name = `${new Date().toISOString().replaceAll(':', '')}-${shortHash(before)}`;
   files.writeFileSync(join(folder, name), before, { mode: PRIVATE_FILE, encoding });
-  for (const old of files.readdirSync(folder).sort().slice(0, -BACKUPS_KEPT)) files.rmSync(join(folder, old));
+  // If the clock has jumped back, the newest does not sort last.
+  const others = files.readdirSync(folder).filter((each) => each !== name);
+  for (const old of others.sort().slice(0, 1 - BACKUPS_KEPT)) files.rmSync(join(folder, old));
 }
 
 export function removeEmptyFolders(files: FileSystem, folders: readonly string[]): void {

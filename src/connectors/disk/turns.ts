@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { threadId } from 'node:worker_threads';
 import { unlessMissing } from '../../core/errors';
 import { PRIVATE_FILE } from '../../core/privateFiles';
 import { processStamp } from '../../core/processes';
@@ -6,9 +7,11 @@ import type { FileSystem } from './disk';
 
 const PATIENCE_MS = 20_000;
 const READER_PATIENCE_MS = 2000;
+/** An editor changes configs from two threads: its own for them, and the hub's. */
+const OWN_CLAIM = `${process.pid}.${threadId}`;
 
 /**
- * Lets one process at a time change configs. Each leaves a claim under its pid and goes on only if it then sees no
+ * Lets one thread at a time change configs. Each leaves a claim of its own and goes on only if it then sees no
  * other living process's, so a claim left by a killed one never has to be taken over.
  */
 export class Turns {
@@ -18,14 +21,14 @@ export class Turns {
   ) {}
 
   take<T>(work: () => T): T {
-    const claim = join(this.folder, String(process.pid));
+    const claim = join(this.folder, OWN_CLAIM);
     const stamp = processStamp(process.pid) ?? '';
     this.files.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const deadline = performance.now() + PATIENCE_MS;
     for (; ; pause()) {
       this.files.writeFileSync(claim, stamp, { mode: PRIVATE_FILE });
       try {
-        const rival = this.rival();
+        const rival = this.rival(true);
         if (!rival) return work();
         if (performance.now() > deadline) throw new Error(`Process ${rival} is changing configs. Try again later.`);
       } finally {
@@ -40,11 +43,16 @@ export class Turns {
     while (this.rival() && performance.now() < deadline) pause();
   }
 
-  private rival(): string | undefined {
-    return unlessMissing(() => this.files.readdirSync(this.folder))?.find((pid) => {
-      const stamp = unlessMissing(() => this.files.readFileSync(join(this.folder, pid), 'utf8'));
-      return Number(pid) !== process.pid && stamp && stamp === processStamp(Number(pid));
-    });
+  /** The id of a process that has another claim. */
+  private rival(clearsDead = false): number | undefined {
+    for (const name of unlessMissing(() => this.files.readdirSync(this.folder)) ?? []) {
+      const [claim, pid] = [join(this.folder, name), Number.parseInt(name, 10)];
+      if (name === OWN_CLAIM || !pid) continue;
+      const stamp = processStamp(pid);
+      if (!stamp && clearsDead) this.files.rmSync(claim, { force: true });
+      if (stamp && stamp === unlessMissing(() => this.files.readFileSync(claim, 'utf8'))) return pid;
+    }
+    return undefined;
   }
 }
 

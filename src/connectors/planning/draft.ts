@@ -2,8 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { shortHash } from '../../core/hash';
 import type { Machine } from '../../core/machine';
+import { isNewer, newerFileText } from '../../core/ownFormat';
 import { type HubPaths, hubPaths } from '../../core/paths';
 import { PRIVATE_FILE } from '../../core/privateFiles';
+import { parseStoredLine } from '../../core/storedLine';
 import { ConfigError } from '../configError';
 import type { Disk } from '../disk/disk';
 import { backUp, removeEmptyFolders, saveAll, type Write } from '../disk/save';
@@ -33,6 +35,7 @@ export class Draft {
   /** By place, so that two names for one file share one text. */
   private touched = new Map<string, Write>();
   private readonly bookkeeping = new Set<string>();
+  private isManifestNewer = false;
   /** What drafts of one disk share, so that a file is parsed once between them. */
   private readonly read: { readonly manifest: Manifest; readonly documents: Map<string, ConfigDocument> };
 
@@ -135,8 +138,9 @@ export class Draft {
     return this.writes().length === 0 && JSON.stringify(this.manifest) === JSON.stringify(this.read.manifest);
   }
 
-  /** Throws if a file that has to change is read-only. */
+  /** Throws if a file that has to change is read-only, or if saving would lose a newer version's manifest. */
   plan(earlier: ReadonlyMap<string, Write> = new Map()): Plan {
+    if (this.isManifestNewer) throw new ConfigError(this.manifestFile, 1, newerFileText('It'));
     const writes = [...this.touched.values()]
       .map((write) => ({ ...write, before: (earlier.get(write.place) ?? { after: write.before }).after }))
       .filter((write) => write.before !== write.after && !this.isBookkeeping(write));
@@ -167,8 +171,10 @@ export class Draft {
     const text = this.disk.bytes(this.manifestFile)?.toString();
     this.opened('file', this.manifestFile, this.disk.resolve(this.manifestFile), () => text);
     const manifest = text === undefined ? emptyManifest() : parseManifest(text);
-    if (!manifest) this.notes.add(`${this.manifestFile} is damaged, so our entries are told by the sentinel alone.`);
-    return manifest ?? emptyManifest();
+    if (manifest) return manifest;
+    this.isManifestNewer = isNewer(parseStoredLine(text ?? ''));
+    this.notes.add(`${this.manifestFile} is damaged, so our entries are told by the sentinel alone.`);
+    return emptyManifest();
   }
 
   private writes(): Write[] {

@@ -66,7 +66,7 @@ export function copyOf(manifest: Manifest): Manifest {
   return { ...manifest, connections: { ...connections }, configs: { ...configs }, projects: { ...projects } };
 }
 
-/** Undefined for a damaged one. Our entries can be found without it, so that need not stop anything. */
+/** Undefined for a damaged or newer one. Our entries can be found without it. */
 export function parseManifest(text: string): Manifest | undefined {
   try {
     const manifest = JSON.parse(text);
