@@ -15,7 +15,7 @@ export function addWiringCommands(program: Command): void {
         new Option('--local', "use this project's config, but only what stays out of git").implies({ project: true }),
       );
 
-  wiring('setup', 'connect every detected harness').action(async (options) =>
+  wiring('setup', 'connect every detected harness, but those that you took out').action(async (options) =>
     (await import('./commands/connect')).setup(options),
   );
   wiring('connect', 'connect, repair or update harnesses')

@@ -9,7 +9,7 @@ import type { Harness } from './harness';
 import { ProjectInstructions } from './instructions/projectInstructions';
 import { type Outcomes, outcomesOf } from './outcomes';
 import { pathOf } from './parts';
-import { draftConnect, draftRelink, draftUninstall, isPresent } from './planning/connection';
+import { draftConnect, draftRelink, draftUninstall, isDetected } from './planning/connection';
 import { Draft } from './planning/draft';
 import { draftUninstallEverything } from './planning/everything';
 import { ProjectWiring } from './project/projectWiring';
@@ -59,9 +59,14 @@ export class Connectors {
   /** The ids of the harnesses that are present, without reading their configs. */
   detected(): string[] {
     const draft = this.draft();
-    const isThere = (harness: Harness): boolean =>
-      sitesOf(draft, harness).some((site) => isPresent(draft, harness, site));
-    return this.harnesses.filter((harness) => orConfigError(() => isThere(harness))).map(({ id }) => id);
+    return this.harnesses.filter((harness) => orConfigError(() => isDetected(draft, harness))).map(({ id }) => id);
+  }
+
+  /** The ids of those that the user has uninstalled while keeping others. With none kept, setting up starts afresh. */
+  leftOut(): string[] {
+    const recorded = Object.entries(this.draft().manifest.connections);
+    const uninstalled = recorded.flatMap(([id, connections]) => (connections.length === 0 ? id : []));
+    return uninstalled.length < recorded.length ? uninstalled : [];
   }
 
   /** Where a harness keeps its files. */

@@ -51,6 +51,37 @@ describe('setup, connect and uninstall', () => {
     ]);
   });
 
+  test('an incomplete disconnect: setup does not bring back a harness that the user took out', async () => {
+    const home = useHome(BOTH);
+    const states = () => ['claude-code', 'codex'].map((id) => home.status(id).state);
+    await home.cli(['setup']);
+    await home.cli(['uninstall', 'codex']);
+
+    expect((await home.cli(['setup'])).stdout).toMatch(/Codex: left out.*`harness-hub connect codex`/);
+    expect(await home.json(['setup'])).toMatchObject({ harnesses: [{ id: 'claude-code' }], leftOut: ['codex'] });
+    expect(states()).toEqual(['connected', 'detected']);
+
+    await home.cli(['uninstall']);
+    await home.cli(['setup']);
+    expect(states()).toEqual(['connected', 'connected']);
+  });
+
+  test('a dry run hides the keys that stand beside our entry', async () => {
+    const key = `ghp_${'a1B2c3'.repeat(6)}`;
+    const home = useHome({ ...BOTH, [STATE]: JSON.stringify({ mcpServers: { git: { env: { TOKEN: key } } } }) });
+    for (const options of [[], ['--json']]) {
+      const { stdout } = await home.cli(['setup', '--dry-run', ...options]);
+      expect(stdout).toContain('TOKEN');
+      expect(stdout).not.toContain(key);
+    }
+  });
+
+  test("the settings that Antigravity's products share are no sign of Gemini CLI", () => {
+    expect(useHome({ '.gemini/config/mcp_config.json': '{}', '.gemini/GEMINI.md': '' }).connectors.detected()).toEqual(
+      [],
+    );
+  });
+
   test("Antigravity's folders in ~/.gemini are no sign of Gemini CLI, but a file of its own is", async () => {
     const home = useHome({ '.gemini/antigravity/state': '', '.gemini/GEMINI.md': '' });
     const setUp = async () => (await home.json(['setup'])).harnesses.map(({ id }) => id);

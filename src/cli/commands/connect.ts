@@ -12,6 +12,8 @@ import { type ChangeOptions, planAsData, printPlan } from './plans';
 interface WiringOptions extends ChangeOptions {
   readonly project?: boolean;
   readonly local?: boolean;
+  /** The ids of the harnesses that `setup` passes over. */
+  readonly leftOut?: readonly string[];
 }
 
 interface Wording {
@@ -24,16 +26,22 @@ const CONNECTING = { done: 'connected', planned: 'connecting would change', unch
 const UNINSTALLING = { done: 'disconnected', planned: 'uninstalling would change', unchanged: 'nothing to remove' };
 
 export function setup(options: WiringOptions): void {
-  const detected = new Connectors(thisMachine()).detected();
+  const connectors = new Connectors(thisMachine());
+  const detected = connectors.detected();
   if (detected.length === 0 && !options.json) {
     console.log(
       `No harness was detected. Start one once, then try again: ${HARNESSES.map(({ name }) => name).join(', ')}.`,
     );
   }
-  connect(
-    detected.filter((id) => isInScope(id, options)),
-    options,
-  );
+  // Setting up is also how the command is upgraded, and that must not undo the user's choice.
+  const leftOut = options.project ? [] : connectors.leftOut().filter((id) => detected.includes(id));
+  const ids = detected.filter((id) => isInScope(id, options) && !leftOut.includes(id));
+  connect(ids, { ...options, leftOut });
+  for (const id of options.json ? [] : leftOut) {
+    console.log(
+      `${findHarness(id)?.name}: left out, since you uninstalled it. \`harness-hub connect ${id}\` brings it back.`,
+    );
+  }
 }
 
 export function connect(ids: readonly string[], options: WiringOptions): void {
@@ -93,5 +101,6 @@ function report(outcomes: Outcomes, connectors: Connectors, wording: Wording, op
     if (options.json) data.push({ id, state, ...planAsData(plan) });
     else printPlan(`${name}: ${plan.changes.length > 0 ? changed : wording.unchanged}`, plan, options);
   }
-  if (options.json) console.log(JSON.stringify({ dryRun: options.dryRun ?? false, harnesses: data }));
+  if (options.json)
+    console.log(JSON.stringify({ dryRun: options.dryRun ?? false, harnesses: data, leftOut: options.leftOut }));
 }

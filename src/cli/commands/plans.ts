@@ -1,5 +1,6 @@
 import { createTwoFilesPatch } from 'diff';
 import type { Change, Plan } from '../../connectors/report';
+import { redact } from '../../core/redact';
 import { oneLine } from '../../core/text';
 
 export interface ChangeOptions {
@@ -37,6 +38,9 @@ function diffOf({ kind, path, before, after }: Change): string {
   const patch = createTwoFilesPatch(name(before), name(after), text(before), text(after), undefined, undefined, {
     context: 3,
   });
+  const diff = patch.slice(patch.search(/^--- /m));
+  // The lines around our entry are often another server's keys. Markdown is shown for review, so nothing in it is hidden.
+  const shown = path.endsWith('.md') ? diff : redact(diff);
   // A file's own control characters must not steer the terminal.
-  return patch.slice(patch.search(/^--- /m)).replace(/(?![\t\n]|\r\n)\p{Cc}/gu, '\ufffd');
+  return shown.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, '\ufffd');
 }

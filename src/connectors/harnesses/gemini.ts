@@ -85,7 +85,7 @@ export const gemini: Harness = {
     root: (host) => inItsHome(host, '.gemini'),
     isInstalled(site): boolean {
       const names = site.namesIn(site.root);
-      return !names.some((name) => name.startsWith('antigravity')) || OWN_FILES.some((name) => names.includes(name));
+      return !names.some((name) => ANTIGRAVITY_FOLDER.test(name)) || OWN_FILES.some((name) => names.includes(name));
     },
     parts: (site) => [
       hooksIn(site, settings(site)),
@@ -103,6 +103,7 @@ export const gemini: Harness = {
 };
 
 const HOOK_NAME = 'harness-hub';
+const ANTIGRAVITY_FOLDER = /^antigravity|^config$/;
 /** Antigravity has its folders in the same root, but none of these. */
 const OWN_FILES = ['settings.json', 'projects.json', 'tmp'];
 

@@ -51,6 +51,10 @@ export function draftUninstall(draft: Draft, harness: Harness, connected: readon
   }
 }
 
+export function isDetected(draft: Draft, harness: Harness): boolean {
+  return sitesOf(draft, harness).some((site) => isPresent(draft, harness, site));
+}
+
 export function isPresent(draft: Draft, harness: Harness, site: Site): boolean {
   if (!site.exists(site.root)) return false;
   return connectionAt(draft, harness, site) !== undefined || harness.wiring.isInstalled?.(site) !== false;

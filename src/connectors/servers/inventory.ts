@@ -3,7 +3,7 @@ import { ConfigError, orConfigError } from '../configError';
 import type { DataPath } from '../formats/format';
 import type { Harness } from '../harness';
 import { type Server, server } from '../parts';
-import { isPresent } from '../planning/connection';
+import { isDetected } from '../planning/connection';
 import type { Draft } from '../planning/draft';
 import { findAll } from '../planning/recognize';
 import { checkShape } from '../planning/shape';
@@ -96,10 +96,6 @@ export function readAll(
   // A project may bring a server for a harness that this user lacks, which is just what one wants to copy.
   for (const harness of harnesses) if (!present.includes(harness)) inUse.push(...placesIn([harness], projects, inUse));
   return { places: inUse, held: inUse.flatMap((place) => attempt(() => heldIn(draft, place))), errors };
-}
-
-export function isDetected(draft: Draft, harness: Harness): boolean {
-  return sitesOf(draft, harness).some((site) => isPresent(draft, harness, site));
 }
 
 export function placesOf(draft: Draft, harness: Harness, project: string | undefined): Place[] {
