@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { unlessMissing } from '../core/errors';
+import { unlessFailing } from '../core/errors';
 import type { FileEdit, HookFile, HookFiles } from '../core/hookFiles';
 import type { Machine } from '../core/machine';
 import { MCP_SERVER_NAME, OWNER_MARK } from '../core/product';
+import { setNewest } from '../core/setNewest';
 import { ConfigError } from './configError';
 import { Disk, realFiles } from './disk/disk';
 import { isTable, valueAt } from './formats/data';
@@ -16,9 +16,10 @@ import { allSitesOf, projectSite, type Site } from './site';
 
 /** Working the list out takes milliseconds, and it changes only when a harness's folder is moved. */
 const FRESH_FOR_MS = 30_000;
+const REMEMBERED_PROJECTS = 32;
 const SWITCH = /disableAllHooks|hooksConfig|useHooks|hooks["']?\s{0,9}[=:]\s{0,9}false|HARNESS_HUB_(?:DISABLE|HOME)/i;
 const UNHOOKING_ARGUMENTS = [
-  /(?:^| )(?:--bare|--pure|--no-hooks|--no-extensions)(?: |$)/,
+  /(?:^| )(?:--bare|--safe-mode|--restricted|--pure|--no-hooks|--no-extensions|-ne)(?: |$)/,
   /(?:^| )(?:--disable[ =]|features disable )(?:codex_)?hooks\b/,
   /(?:^| )--setting-sources[ =](?![\w,]{0,40}user)/,
   /^hooks (?:disable|remove|revoke)/,
@@ -28,23 +29,23 @@ const UNHOOKING_ARGUMENTS = [
 ];
 
 export function guardedFiles(machine: Machine): HookFiles {
-  let known: { root: string; until: number; files: HookFile[] } | undefined;
+  const lists = new Map<string, { until: number; files: HookFile[] }>();
   return {
     around(root): HookFile[] {
-      if (known?.root !== root || known.until < Date.now()) {
-        const draft = new Draft(machine, new Disk(realFiles));
-        const files = HARNESSES.flatMap((harness) => filesOf(harness, draft, root));
-        known = { root, until: Date.now() + FRESH_FOR_MS, files };
-      }
-      return known.files;
+      const known = lists.get(root);
+      if (known && known.until > performance.now()) return known.files;
+      const draft = new Draft(machine, new Disk(realFiles));
+      const files = HARNESSES.flatMap((harness) => filesOf(harness, draft, root));
+      setNewest(lists, root, { until: performance.now() + FRESH_FOR_MS, files }, REMEMBERED_PROJECTS);
+      return files;
     },
     isUnhookedBy(program, args, assigned): boolean {
       const harness = HARNESSES.find((each) => each.program === program);
       if (!harness || args.includes('--help') || args.includes('--version')) return false;
-      const movers = ['HOME', 'HARNESS_HUB_HOME', ...(harness.wiring.movedBy ?? [])];
+      const variables = ['HOME', 'HARNESS_HUB_HOME', ...(harness.wiring.movedBy ?? []), ...(harness.unhookedBy ?? [])];
       // A word with a space in it is a prompt, unless it is JSON.
       const line = args.map((arg) => (/\s/.test(arg) && !arg.includes('{') ? '_' : arg.replace(/\s/g, ''))).join(' ');
-      return assigned.some((name) => movers.includes(name)) || UNHOOKING_ARGUMENTS.some((form) => form.test(line));
+      return assigned.some((name) => variables.includes(name)) || UNHOOKING_ARGUMENTS.some((form) => form.test(line));
     },
   };
 }
@@ -146,6 +147,7 @@ function dataIn({ format }: ConfigFile, text: string): unknown {
   }
 }
 
+/** Empty for what no harness could read either, such as a pipe. */
 function textIn(path: string): string {
-  return unlessMissing(() => readFileSync(path, 'utf8')) ?? '';
+  return unlessFailing(() => new Disk(realFiles).bytes(path)?.toString()) ?? '';
 }

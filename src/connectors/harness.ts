@@ -32,6 +32,8 @@ export interface Harness {
   readonly dialect?: Dialect;
   /** The environment variables that `isCaller` and the dialect read. The launcher forwards only these. */
   readonly variables?: readonly string[];
+  /** The variables that make it run no hooks or plugins. */
+  readonly unhookedBy?: readonly string[];
   /** A variable that it sets for the commands that its agent runs. */
   readonly shellVariable?: string;
   /** Whether a firing is certainly this harness's. Needed where one harness runs another's hooks. */

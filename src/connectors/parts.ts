@@ -138,7 +138,7 @@ export function skill(site: Site, folder: string, options?: Pick<SkillLink, 'cop
   ];
 }
 
-/** The team's agent definitions and commands, each in the folder of the root from which the harness reads Markdown ones. */
+/** The team's agent definitions and commands, in the folders for Markdown ones. A relative folder is in the root. */
 export function definitions(site: Site, folders: { readonly agent?: string; readonly command?: string }): Definition[] {
   return (['agent', 'command'] as const).flatMap((kind) => {
     const [from, to] = [assetFolder(site.hub, kind), folders[kind]];
@@ -146,7 +146,7 @@ export function definitions(site: Site, folders: { readonly agent?: string; read
     const names = site.namesIn(from).filter((name) => name.endsWith('.md'));
     return names.map((name) => ({
       kind: 'definition',
-      path: site.inRoot(to, name),
+      path: pathsOf(site).resolve(site.root, to, name),
       source: pathsOf(site).join(from, name),
     }));
   });

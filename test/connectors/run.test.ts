@@ -47,6 +47,12 @@ describe.skipIf(process.platform === 'win32')('run', () => {
     expect(leftOver()).toEqual([]);
   });
 
+  test('says so when a variable turns the hooks off', async () => {
+    const { run } = withProgram('opencode', '');
+    expect((await run(['opencode'], { OPENCODE_PURE: '1' })).stderr).toContain('OPENCODE_PURE');
+    expect((await run(['opencode'], { OPENCODE_PURE: 'false' })).stderr).toBe('');
+  });
+
   test('adds nothing to a connected harness, and says why its hooks would not run', async () => {
     const { sandbox, run } = withProgram('codex', REPORT);
     await sandbox.cli(['connect', 'codex']);

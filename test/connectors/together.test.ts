@@ -1,8 +1,10 @@
 // Every registered harness in one home, and two homes on one set of files.
 import { readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HARNESSES } from '../../src/connectors/registry';
+import { assetFolder } from '../../src/core/team';
 import { addEveryHarness } from '../support/everyHarness';
 import { SETTINGS, STATE, useHome } from './homes';
 
@@ -83,4 +85,11 @@ test("a hub folder that was moved takes its entries along, since they are no oth
   home.connectors.connect('claude-code');
   expect(home.read(SETTINGS) + home.read(STATE)).not.toContain('.harness-hub');
   expect(home.read('.claude/skills/search-and-store-project-memory/SKILL.md')).toContain('memory_search');
+});
+
+test("a team's agents reach VS Code through the folder that it shares with Copilot CLI", () => {
+  const home = useHome();
+  home.write(join(assetFolder(home.paths, 'agent'), 'critic.md'), 'Criticize.');
+  home.connectors.connect('vscode');
+  expect(home.read('.copilot/agents/critic.md')).toContain('Criticize.');
 });

@@ -11,6 +11,9 @@ const CALLS = {
   claude: claudeLike('claude-code', 'PreToolUse'),
   gemini: claudeLike('gemini', 'BeforeTool'),
   windsurf: claudeLike('windsurf', 'PreToolUse'),
+  augment: (name, input) =>
+    claudeLike('augment', 'PreToolUse')(name, input, { conversation_id: 's', workspace_roots: [cwd] }),
+  hermes: claudeLike('hermes', 'pre_tool_call'),
   cline: (toolName, input) => hookOf('cline', 'beforeTool', { sessionId: 's', cwd, toolCall: { toolName, input } }),
   openclaw: (toolName, params) =>
     hookOf('openclaw', 'before_tool_call', { ctx: { sessionId: 's', workspaceDir: cwd }, event: { toolName, params } }),
@@ -51,6 +54,11 @@ test.each([
     { server_name: 'db', tool_name: 'query', arguments: '{"sql":"x"}' },
     { arguments: { sql: 'x' } },
   ],
+  ['windsurf', 'write_to_process', { text_input: '', bytes_input: 'ls<CR>' }, { kind: 'shell', command: 'ls\n' }],
+  ['augment', 'apply_patch', { input: '*** Begin Patch\n*** Delete File: a' }, { kind: 'write', paths: ['a'] }],
+  ['hermes', 'execute_code', { code: 'print(1)' }, { kind: 'shell', command: "python3 -c 'print(1)'" }],
+  ['openclaw', 'process', { action: 'paste', data: '', text: 'ls' }, { kind: 'shell', command: 'ls' }],
+  ['opencode', 'notebook_edit', { path: 'a.ipynb' }, { kind: 'write', paths: ['a.ipynb'] }],
   ['cline', 'run_commands', { commands: ['cd /tmp', 'ls'] }, { command: '(\ncd /tmp\n)\nls' }],
   ['cline', 'editor', { path: 'a', new_text: 'y', insert_line: 2 }, { paths: ['a'], changes: undefined }],
   ['openclaw', 'process', { action: 'write', data: 'ls\n' }, { kind: 'shell', command: 'ls\n' }],

@@ -94,6 +94,8 @@ const TOOLS: ToolTable = {
   read: read('filePath'),
   write: write('filePath', 'content'),
   edit: edit('filePath', { before: 'oldString', after: 'newString', all: 'replaceAll' }),
+  notebook_read: read('path'),
+  notebook_edit: write('path'),
   apply_patch: patch('patchText'),
   grep: search('pattern', 'path'),
   glob: search('pattern', 'path', 'name'),

@@ -35,7 +35,7 @@ export function powerShell(field: string): ActionReader {
 /** A tool that types into a running program, which may be a shell. Many calls only look at its output. */
 export function typing(field: Field): ActionReader {
   return (input) => {
-    const command = textOf(argument(input, field));
+    const command = textsIn([field].flat().map((name) => input[name])).join('\n');
     return command.trim() ? { kind: 'shell', command } : { kind: 'other' };
   };
 }
@@ -48,12 +48,12 @@ export function commandLine(command: unknown): string {
 }
 
 export function read(field: Field): ActionReader {
-  return (input) => ({ kind: 'read', paths: pathsIn(argument(input, field)) });
+  return (input) => ({ kind: 'read', paths: textsIn(argument(input, field)) });
 }
 
 /** A tool that can also read a file outside the project, so that its call can be pointed at one of ours. */
 function readAnywhere(field: string): ActionReader {
-  return (input) => ({ kind: 'read', paths: pathsIn(input[field]), field });
+  return (input) => ({ kind: 'read', paths: textsIn(input[field]), field });
 }
 
 /** `content` is the argument that holds the whole new text, if the tool has one. */
@@ -96,7 +96,7 @@ export function search(pattern: Field, path: Field, by: 'content' | 'name' = 'co
     kind: 'search',
     by,
     pattern: textOf(argument(input, pattern)),
-    paths: pathsIn(argument(input, path)),
+    paths: textsIn(argument(input, path)),
   });
 }
 
@@ -162,7 +162,7 @@ export function outputOf(response: unknown, depth = 0): string {
 }
 
 function changing(named: unknown, changeOf?: (path: string) => FileChange): ToolAction {
-  const paths = pathsIn(named);
+  const paths = textsIn(named);
   return { kind: 'write', paths, changes: changeOf && paths.map(changeOf) };
 }
 
@@ -172,7 +172,7 @@ function replacementIn(input: Payload, fields: EditFields): Replacement | undefi
   return argument(input, fields.all ?? []) ? { before, after, all: true } : { before, after };
 }
 
-function pathsIn(value: unknown): string[] {
+function textsIn(value: unknown): string[] {
   return [value].flat().map(textOf).filter(Boolean);
 }
 

@@ -1,7 +1,7 @@
 import { OWNER_MARK, SENTINEL } from '../../core/product';
 import { objectOf } from '../dialect';
 import { claudeStyle, stopUnless } from '../dialects/claudeStyle';
-import { edit, read, remove, search, shell, typing, web, write } from '../dialects/tools';
+import { edit, patch, read, remove, search, shell, typing, web, write } from '../dialects/tools';
 import { holdAsFeedback, specific } from '../dialects/wording';
 import { workspaceRoot } from '../dialects/workspace';
 import type { Harness } from '../harness';
@@ -35,6 +35,7 @@ export const augment: Harness = {
       'save-file': write(PATH, 'file_content'),
       'str-replace-editor': (input) =>
         ('new_str_2' in input ? write(PATH) : edit(PATH, { before: 'old_str_1', after: 'new_str_1' }))(input),
+      apply_patch: patch(['input', 'patch']),
       'remove-files': remove('file_paths'),
       'web-fetch': web('url'),
       'web-search': web('query'),

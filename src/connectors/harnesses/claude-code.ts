@@ -28,6 +28,7 @@ export const claudeCode: Harness = {
   ],
   resume: (session) => ['--resume', session],
   attach: attachLikeClaude,
+  unhookedBy: ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'],
   shellVariable: 'CLAUDECODE',
   dialect: claudeStyle({
     events: {
@@ -64,7 +65,7 @@ export const claudeCode: Harness = {
     ],
   },
   limits: [
-    'With `--bare` or `--safe-mode`, and in a folder that you have not yet trusted, it runs no hooks and so no guard.',
+    'With `--bare`, `--safe-mode` or `--restricted`, and in a folder that you have not yet trusted, it runs no hooks and so no guard.',
     'With `-p`, a call that needs approval is denied.',
   ],
   mcpCaller: {

@@ -60,7 +60,7 @@ export const copilot: Harness = {
       hooksIn(site, inCopilot(site, 'hooks', HOOK_FILE)),
       server(mcpConfig(site), ['mcpServers'], { ...site.server, tools: ['*'] }, { adjustable: ['type'] }),
       ...skill(site, site.inHome('.agents', 'skills')),
-      ...definitions(site, { agent: 'agents' }),
+      ...definitions(site, { agent: inCopilot(site, 'agents') }),
     ],
     projectParts: (site) => [hooksIn(site, site.inRoot('.github', 'hooks', HOOK_FILE))],
     servers,

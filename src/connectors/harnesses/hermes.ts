@@ -1,7 +1,19 @@
 import { plural } from '../../core/text';
 import { decoded, objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
-import { CLAUDE_EDIT, edit, outputOf, patch, read, search, shell, typing, web, write } from '../dialects/tools';
+import {
+  CLAUDE_EDIT,
+  commandLine,
+  edit,
+  outputOf,
+  patch,
+  read,
+  search,
+  shell,
+  typing,
+  web,
+  write,
+} from '../dialects/tools';
 import type { Harness, InstalledHook, Review } from '../harness';
 import { type ConfigFile, hooks, server, skill } from '../parts';
 import type { Site } from '../site';
@@ -45,6 +57,7 @@ export const hermes: Harness = {
     timeoutSeconds: { PreToolUse: LONGEST_TIMEOUT, Stop: LONGEST_TIMEOUT },
     tools: {
       terminal: shell('command', 'workdir'),
+      execute_code: ({ code }) => ({ kind: 'shell', command: commandLine(['python3', '-c', code]) }),
       process: typing('data'),
       read_file: read('path'),
       write_file: write('path', 'content'),
@@ -78,7 +91,7 @@ export const hermes: Harness = {
     },
   }),
   limits: [
-    'Python that runs through `execute_code` is not judged.',
+    'Python that runs through `execute_code` is judged as `python3 -c` would be.',
     'A stop can be held only in a turn that edited code.',
     'Text that comes with a prompt may not outlast the turn, so a message is only announced there.',
   ],

@@ -17,11 +17,13 @@ export const kilo: Harness = {
   resume: (session) => ['-s', session],
   // A daemon would not see the variable, or would keep it for later runs.
   attach: (site) => ({ env: { ...openCodeAttachment(site, 'KILO_CONFIG_CONTENT').env, KILO_NO_DAEMON: '1' } }),
+  unhookedBy: ['KILO_PURE'],
   shellVariable: 'KILO',
   dialect: OPENCODE_DIALECT,
   limits: [
     "The guard sees a call before Kilo's own permission check, so you may be asked twice.",
 
+    '`KILO_PURE` turns off plugins, and so the guard.',
     'A stop cannot be held under `kilo run`.',
     'Its VS Code extension reads the same folder, but has not been tested.',
     'With any plugin, the first start waits for an npm install, for over a minute when offline.',

@@ -53,6 +53,7 @@ export const muse: Harness = {
   }),
   limits: [
     'It skips hooks whose payload is over 256 KiB, so such a call is not guarded.',
+    'The name of its shell tool on Windows is not documented, so `powershell` is assumed.',
     'It clears the environment, so HARNESS_HUB_DISABLE does not reach its hooks.',
   ],
   mcpCaller: { serverRunsInProject: false },

@@ -14,6 +14,7 @@ export const opencode: Harness = {
   sessionMarks: ['OPENCODE_PID'],
   resume: (session) => ['-s', session],
   attach: (site) => openCodeAttachment(site, 'OPENCODE_CONFIG_CONTENT'),
+  unhookedBy: ['OPENCODE_PURE'],
   shellVariable: 'OPENCODE',
   dialect: OPENCODE_DIALECT,
   limits: [

@@ -1,4 +1,4 @@
-import { objectOf } from '../dialect';
+import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { CLAUDE_EDIT, edit, mcpProxy, patch, read, search, shell, typing, web, write } from '../dialects/tools';
 import { DENIED_IN_EDITOR } from '../dialects/wording';
@@ -30,7 +30,8 @@ export const windsurf: Harness = {
     names: { PreCompact: 'PostCompaction' },
     tools: {
       exec: shell('command', 'workdir'),
-      write_to_process: typing(['text_input', 'input', 'text']),
+      write_to_process: ({ text_input, bytes_input }) =>
+        typing(['text_input', 'keys'])({ text_input, keys: textOf(bytes_input).replaceAll('<CR>', '\n') }),
       notebook_read: read(PATH),
       read: read(PATH),
       write: write(PATH, 'content'),

@@ -79,7 +79,9 @@ function warningsOf(draft: Draft, harness: Harness, site: Site, isConnected: boo
     switchedOff,
   } = isConnected ? statusOf(draft, harness) : { drift: [], ...harness.wiring.review?.(site, []) };
   const repair = drift.length > 0 ? `${drift.join(' ')} Repair it: harness-hub connect ${harness.id}` : undefined;
-  return [repair, pendingTrust, switchedOff].flatMap((warning) => warning ?? []);
+  const variable = harness.unhookedBy?.find((name) => /^(?:1|true|yes|on)$/i.test(site.env[name] ?? ''));
+  const unhooked = variable && `${variable} is set, which turns every hook off. Unset it.`;
+  return [repair, pendingTrust, switchedOff, unhooked].flatMap((warning) => warning ?? []);
 }
 
 /** In the hub's folder, which the guard keeps agents out of. What a killed run left there goes now. */
