@@ -33,16 +33,7 @@ export function filesOf(event: HubEvent): string[] {
   if (!('tool' in event) || (event.tool.kind !== 'read' && event.tool.kind !== 'write')) return [];
   const paths = event.tool.paths.filter((path) => path && path.length <= LONGEST_PATH).slice(0, MOST_FILES);
   const files = paths.map((path) => resolve(event.cwd, path));
-  return event.tool.kind === 'write' ? files.map(realOrWritten) : files;
-}
-
-/** A model can name a path that the system refuses to look at. */
-function realOrWritten(file: string): string {
-  try {
-    return realPath(file);
-  } catch {
-    return file;
-  }
+  return event.tool.kind === 'write' ? files.map(realPath) : files;
 }
 
 function textOf(event: HubEvent): string {

@@ -28,11 +28,18 @@ export function unlessFailing<T>(operation: () => T): T | undefined {
 
 /** For a write that the caller can do without, when the disk is full or read-only. */
 export function unlessUnwritable(write: () => void): void {
+  // Any failed system call counts: making a folder on a read-only disk fails with ENOENT.
+  unlessRefused(write);
+}
+
+/** The result of a file operation, or undefined when the system will not do it, for whatever reason. */
+export function unlessRefused<T>(operation: () => T): T | undefined {
   try {
-    write();
+    return operation();
   } catch (error) {
-    // Any failed system call counts: making a folder on a read-only disk fails with ENOENT.
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    // A path with a NUL in it is refused before any system call.
+    if ((error as NodeJS.ErrnoException).syscall || hasCode(error, 'ERR_INVALID_ARG_VALUE')) return undefined;
+    throw error;
   }
 }
 

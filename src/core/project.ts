@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { unlessMissing } from './errors';
+import { unlessRefused } from './errors';
 
 /** The project that a folder belongs to, and which checkout of it that is. */
 export interface Project {
@@ -11,7 +11,11 @@ export interface Project {
   readonly branch?: string;
 }
 
-/** Reads git's own files: starting git would cost more than the whole hook. */
+/** In characters. Only Windows takes longer ones, and no session runs in such a folder there. */
+export const LONGEST_PATH = 4096;
+const LONGEST_GIT_FILE = 1 << 16;
+
+/** Reads git's own files: starting git would cost more than the whole hook. It never fails, since the guard comes after. */
 export function projectOf(folder: string): Project {
   const start = realPath(resolve(folder));
   for (let root = start; ; root = dirname(root)) {
@@ -26,11 +30,15 @@ export function projectOf(folder: string): Project {
   }
 }
 
-/** Resolves links in as much of the path as exists, since a session's folder may have been deleted. */
+/** Resolves links in as much of the path as can be reached, since a session's folder may have been deleted or closed. */
 export function realPath(path: string): string {
-  const real = unlessMissing(() => realpathSync.native(path));
-  if (real !== undefined || dirname(path) === path) return real ?? path;
-  return join(realPath(dirname(path)), path.slice(dirname(path).length));
+  // Trying each parent of a longer one would take quadratic time.
+  if (path.length > LONGEST_PATH) return path;
+  for (let known = path; ; known = dirname(known)) {
+    const real = unlessRefused(() => realpathSync.native(known));
+    if (real !== undefined) return join(real, path.slice(known.length));
+    if (dirname(known) === known) return path;
+  }
 }
 
 /** Whether a project's key is that of the folder or repository at `path`, which need no longer exist. */
@@ -46,12 +54,20 @@ export function isInside(folder: string, path: string): boolean {
 
 function gitDirectoryAt(folder: string): string | undefined {
   const dotGit = join(folder, '.git');
-  if (!existsSync(dotGit)) return undefined;
-  if (statSync(dotGit).isDirectory()) return dotGit;
+  const stats = statsOf(dotGit);
+  if (!stats) return undefined;
+  if (stats.isDirectory()) return dotGit;
   const target = /^gitdir: (.+)$/.exec(readLine(dotGit) ?? '')?.[1];
   return target && resolve(folder, target);
 }
 
+/** Reading a pipe or a huge file that stands in its place would hold up the hub. */
 function readLine(file: string): string | undefined {
-  return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
+  const stats = statsOf(file);
+  const isPlain = stats?.isFile() && stats.size <= LONGEST_GIT_FILE;
+  return isPlain ? unlessRefused(() => readFileSync(file, 'utf8').trim()) : undefined;
+}
+
+function statsOf(path: string): Stats | undefined {
+  return unlessRefused(() => statSync(path, { throwIfNoEntry: false }));
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { ZodMiniType } from 'zod/mini';
@@ -26,9 +26,11 @@ export class SettingsFile {
   /** `disable` is the value of HARNESS_HUB_DISABLE for this run. */
   inForce(folder: string, project: Project, disable = ''): Settings {
     this.refresh();
-    const overrides = Object.entries(this.written.projects ?? {})
+    const listed = Object.entries(this.written.projects ?? {});
+    const applies = listed.length > 0 ? coverageOf(folder, project) : undefined;
+    const overrides = listed
       .map(([path, settings]) => ({ path: realPath(expandHome(path, this.machine.home)), settings }))
-      .filter(({ path }) => covers(path, folder, project))
+      .filter(({ path }) => applies?.(path))
       .sort((a, b) => a.path.length - b.path.length);
     const layers = [this.written, ...overrides.map(({ settings }) => settings)];
     return mergeSettings(layers, disable.toLowerCase().split(/[\s,]+/));
@@ -110,9 +112,13 @@ function expandHome(path: string, home: string): string {
   return /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : path;
 }
 
-/** Whether the settings for `path` apply in `folder`, which may be in another worktree of a repository there. */
-function covers(path: string, folder: string, project: Project): boolean {
-  if (isInside(path, realPath(folder)) || isInside(path, project.key)) return true;
-  const named = projectOf(path);
-  return named.key === project.key && isInside(join(project.root, path.slice(named.root.length)), realPath(folder));
+/** Tells whether the settings for a path apply in `folder`, which may be in another worktree of a repository there. */
+function coverageOf(folder: string, project: Project): (path: string) => boolean {
+  const here = realPath(folder);
+  const hasWorktrees = existsSync(join(project.key, 'worktrees'));
+  return (path) => {
+    if (isInside(path, here) || isInside(path, project.key)) return true;
+    const named = hasWorktrees ? projectOf(path) : undefined;
+    return named?.key === project.key && isInside(join(project.root, path.slice(named.root.length)), here);
+  };
 }

@@ -169,7 +169,7 @@ export class HistoryImport {
   }
 
   private projectAt(folder: string): Project {
-    const project = this.projects.get(folder) ?? projectOrFolder(folder);
+    const project = this.projects.get(folder) ?? projectOf(folder);
     this.projects.set(folder, project);
     return project;
   }
@@ -186,13 +186,4 @@ export class HistoryImport {
 
 function isFull({ lines, characters }: Batch): boolean {
   return lines.length >= BATCH.lines || characters >= BATCH.characters;
-}
-
-/** An old session's folder may since have been closed to the user, which must not hide all the others. */
-function projectOrFolder(folder: string): Project {
-  try {
-    return projectOf(folder);
-  } catch {
-    return { key: folder, root: folder };
-  }
 }

@@ -5,6 +5,7 @@ import { realCaller } from '../../connectors/dialects/realCaller';
 import type { Happening, HubEvent, Outcome } from '../../core/events';
 import type { Environment } from '../../core/machine';
 import { PROJECT_FLAG } from '../../core/product';
+import { LONGEST_PATH } from '../../core/project';
 import type { Header, Request } from '../socket/wire';
 import { checkedCall, readPayload } from './payload';
 
@@ -68,7 +69,7 @@ export function readHook({ header, body }: Request): Hook {
   const { subagent, ...claimed } = dialect.origin(payload, env);
   const session = claimed.session || standIn?.session || '';
   const cwd = claimed.cwd || header.cwd || standIn?.cwd || '';
-  const isUsable = session && isAbsolute(cwd) && !cwd.includes('\0');
+  const isUsable = session && isAbsolute(cwd) && cwd.length <= LONGEST_PATH && !cwd.includes('\0');
   // Asked first, so that the file cannot arrive between the reading and the asking.
   const isEarly = Boolean(isUsable && point?.isEarly?.(payload));
   const happenings = [(isUsable && (point?.read(payload) ?? standIn?.happening)) || []].flat();
