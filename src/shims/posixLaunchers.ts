@@ -12,6 +12,7 @@ const HEADER = `# ${OWNER_MARK}: generated, so edits are lost.`;
 const NO_NODE = 'No Node.js found. Install Node.js 20 or later, or open the editor again.';
 /** The pipe's exit code when the Node client failed too, so that there is nothing left to try. */
 const GAVE_UP = 75;
+const SYSTEM_PERL = '/usr/bin/perl';
 
 /** The files of the `bin` folder on Linux and macOS, by name. */
 export function posixLaunchers(machine: Machine, runtime: RuntimeRecord): Record<string, string> {
@@ -20,11 +21,6 @@ export function posixLaunchers(machine: Machine, runtime: RuntimeRecord): Record
   const script = (name: string): string => posix.join(paths.runtime, runtime.build, name);
   const runClient = `exec ${quote(runNode)} ${quote(script('hook.mjs'))} "$@"`;
   const perl = findPerl(machine);
-
-  // Perl starts six times faster than Node. The variables would make it warn, load modules or recode the bytes.
-  const tryPipe = `unset PERL5OPT PERL_UNICODE PERLIO
-LC_ALL=C ${quote(perl ?? '')} -f ${quote(posix.join(paths.bin, 'pipe.pl'))} "$PPID" "$@"
-case $? in 0) exit 0 ;; ${GAVE_UP}) exit 1 ;; esac`;
 
   return {
     'run-node': shellScript([
@@ -43,10 +39,21 @@ case $? in 0) exit 0 ;; ${GAVE_UP}) exit 1 ;; esac`;
     // A plugin that has tried the socket itself hands its request straight to the Node client.
     hook: shellScript([
       `case $1 in ${Object.values(HANDED_OVER).join('|')}) ${runClient} ;; esac`,
-      perl && tryPipe,
+      perl && tryPipe(perl, posix.join(paths.bin, 'pipe.pl')),
       runClient,
     ]),
   };
+}
+
+/** Perl starts six times faster than Node. The variables would make it warn, load modules or recode the bytes. */
+function tryPipe(perl: string, file: string): string {
+  const run = `${quote(perl)} -f ${quote(file)} "$PPID" "$@"`;
+  // Taking the shell's place saves a process. Any other Perl may be a version manager's stand-in that fails.
+  const attempt =
+    perl === SYSTEM_PERL
+      ? `[ -x ${perl} ] && [ -s ${quote(file)} ] && LC_ALL=C exec ${run}`
+      : `LC_ALL=C ${run}\ncase $? in 0) exit 0 ;; ${GAVE_UP}) exit 1 ;; esac`;
+  return `unset PERL5OPT PERL_UNICODE PERLIO\n${attempt}`;
 }
 
 /** Sends stdin to the hub and prints the answer. It loads no module, since each would cost more than all of it. */
@@ -90,8 +97,8 @@ exit(close(NODE) ? 0 : ${GAVE_UP});
 
 function findPerl({ env }: Machine): string | undefined {
   // The system's own comes first, since one on PATH may be a version manager's slow stand-in.
-  const folders = ['/usr/bin', ...(env.PATH ?? '').split(delimiter).filter(isAbsolute)];
-  return folders.map((folder) => posix.join(folder, 'perl')).find(existsSync);
+  const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  return [SYSTEM_PERL, ...folders.map((folder) => posix.join(folder, 'perl'))].find(existsSync);
 }
 
 function shellScript(lines: (string | undefined)[]): string {
