@@ -36,7 +36,8 @@ export function addGatewayCommands(program: Command): void {
     .command('accept')
     .description("close a server's flags, and trust the definitions that were flagged")
     .argument('<name>')
-    .action(async (name) => (await loadControls()).accept(name));
+    .option('--json', 'print the flags')
+    .action(async (name, options) => (await loadControls()).accept(name, options));
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

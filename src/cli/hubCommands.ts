@@ -19,7 +19,8 @@ export function addHubCommands(program: Command): void {
   program
     .command('stop')
     .description('stop the hub; the next hook, or an open editor, starts it again')
-    .action(async () => (await load()).stop());
+    .option('--json', 'print JSON')
+    .action(async (options) => (await load()).stop(options));
   addListenOptions(program.command('mcp'))
     .description('run the MCP server on stdin and stdout, or over HTTP')
     .option('--harness <id>', 'the harness that starts it')

@@ -91,6 +91,7 @@ function addControlCommands(program: Command): void {
       .command(name)
       .description(`${name} capture everywhere`)
       .option('--project', 'in this project only')
+      .option('--json', 'print an object')
       .action(async (options) => (await loadControl()).setCapture(capture, options));
   }
   program
@@ -102,5 +103,6 @@ function addControlCommands(program: Command): void {
     .command('reunite')
     .description('give this project the memory that it had before it moved')
     .argument('<path>', 'where it was')
-    .action(async (path) => (await loadControl()).reunite(path));
+    .option('--json', 'print the count')
+    .action(async (path, options) => (await loadControl()).reunite(path, options));
 }

@@ -180,7 +180,7 @@ test('a tool that changed since an earlier run is flagged until a person accepts
     'Only a person',
   );
   expect((await sandbox.cli(['gateway', 'accept', 'other'])).code).toBe(1);
-  expect((await sandbox.cli(['gateway', 'accept', 'mock'])).code).toBe(0);
+  expect(await sandbox.json(['gateway', 'accept', 'mock'])).toMatchObject({ accepted: [{ kind: 'changed' }] });
   expect(await listed(changed)).toEqual([changed]);
   expect(openProblems(sandbox.paths)).toEqual([]);
   expect(await listed(tool('add', 'Subtracts.'))).toMatchObject([{ description: WARNING }]);

@@ -61,8 +61,9 @@ describe('port and lock conflicts', () => {
     const serving = sandbox.cli(['serve']);
     await expect.poll(() => clientOf(sandbox).running()).toBeDefined();
     expect(await sandbox.cli(['serve'])).toMatchObject({ code: 1, stderr: expect.stringContaining('already running') });
-    await sandbox.cli(['stop']);
+    expect(await sandbox.json(['stop'])).toMatchObject({ stopped: { host: 'headless' } });
     expect(await clientOf(sandbox).running()).toBeUndefined();
+    expect(await sandbox.json(['stop'])).toEqual({ stopped: null });
     expect((await serving).code).toBe(0);
   });
 });

@@ -118,7 +118,7 @@ test("pausing stops capture and nothing else, and keeps the settings' comments",
   await sandbox.cli(['pause']);
   expect(await sessionIn(sandbox).prompt('When are releases cut?')).toContain('Tuesdays');
   await sandbox.cli(['resume']);
-  await sandbox.cli(['pause', '--project']);
+  expect(await sandbox.json(['pause', '--project'])).toEqual({ capture: false, project: sandbox.project });
   await sessionIn(sandbox).prompt('paused here');
   await sessionIn(sandbox, { cwd: sandbox.folder('other') }).prompt('not there');
   expect([await texts(sandbox), await texts(sandbox, sandbox.folder('other'))]).toEqual([
@@ -189,7 +189,7 @@ test('a moved repository is reunited with its memory', async () => {
   expect(await sandbox.json(['projects'])).toContainEqual(
     expect.objectContaining({ key: join(before, '.git'), exists: false }),
   );
-  expect((await sandbox.cli(['reunite', before], { cwd })).code).toBe(0);
+  expect(await sandbox.json(['reunite', before], { cwd })).toEqual({ records: 1 });
   expect(await sandbox.records(cwd)).toMatchObject([{ text: 'After the move' }, { text: 'Before the move', cwd }]);
   expect(await sandbox.json(['projects'])).toHaveLength(1);
 });

@@ -30,12 +30,13 @@ export function printStatus({ json }: { json?: boolean }): void {
   );
 }
 
-export function accept(server: string): void {
+export function accept(server: string, { json }: { json?: boolean }): void {
   // A poisoned description could otherwise have the agent accept it.
   if (shellsOf(thisCaller()).length > 0)
     throw new Error('Only a person can accept a flag. Run this yourself, in a terminal outside the assistant.');
   const flags = acceptFlags(hubPaths(thisMachine()), server);
   if (flags.length === 0)
     throw new Error(oneLine(`Nothing is flagged in "${server}". \`harness-hub gateway status\` lists what is.`));
-  for (const flag of flags) console.log(oneLine(`Accepted: ${sentenceOf(flag)}`));
+  const lines = flags.map((flag) => oneLine(`Accepted: ${sentenceOf(flag)}`));
+  console.log(json ? JSON.stringify({ accepted: flags }) : lines.join('\n'));
 }

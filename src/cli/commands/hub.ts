@@ -17,9 +17,10 @@ export async function serve(): Promise<void> {
   if (result !== 'served') throw new Error('A hub is already running. `harness-hub stop` stops it.');
 }
 
-export async function stop(): Promise<void> {
+export async function stop({ json }: { json?: boolean }): Promise<void> {
   const hub = await thisHub().stop();
-  if (!hub) console.log('No hub is running.');
+  if (json) console.log(JSON.stringify({ stopped: hub ? { pid: hub.pid, host: hub.host } : null }));
+  else if (!hub) console.log('No hub is running.');
   else console.log(`The hub has stopped.${hub.host === 'editor' ? ' The open editor will start it again.' : ''}`);
 }
 

@@ -30,11 +30,12 @@ async function forgetProject(path: string | undefined, json: boolean | undefined
   console.log(json ? JSON.stringify({ forgotten: keys }) : `Forgot everything of ${oneLine(keys.join(' and '))}.`);
 }
 
-export function setCapture(capture: boolean, { project }: { project?: boolean }): void {
+export function setCapture(capture: boolean, { project, json }: { project?: boolean; json?: boolean }): void {
   const folder = project ? projectOf(process.cwd()).root : undefined;
   changeMemorySetting(hubPaths(thisMachine()), folder, 'capture', capture);
+  const where = folder ? `in ${oneLine(folder)}` : 'wherever a project has no setting of its own';
   console.log(
-    `Capture is ${capture ? 'on' : 'paused'} ${folder ? `in ${oneLine(folder)}` : 'wherever a project has no setting of its own'}.`,
+    json ? JSON.stringify({ capture, project: folder }) : `Capture is ${capture ? 'on' : 'paused'} ${where}.`,
   );
 }
 
@@ -47,7 +48,9 @@ export async function projects({ json }: { json?: boolean }): Promise<void> {
   console.log(json ? JSON.stringify(stored) : lines.join('\n') || 'No project has a memory yet.');
 }
 
-export async function reunite(path: string): Promise<void> {
-  const count = await thisHub().call('reunite', { caller: thisCaller(), from: resolve(path) });
-  console.log(`This project now has the ${plural(count, 'record')} of ${oneLine(path)}.`);
+export async function reunite(path: string, { json }: { json?: boolean }): Promise<void> {
+  const records = await thisHub().call('reunite', { caller: thisCaller(), from: resolve(path) });
+  console.log(
+    json ? JSON.stringify({ records }) : `This project now has the ${plural(records, 'record')} of ${oneLine(path)}.`,
+  );
 }
