@@ -31,6 +31,8 @@ export interface HubPaths {
   readonly audit: string;
   /** The HTTP listeners and their token, and the pins and flags of each server behind a gateway. */
   readonly gateway: string;
+  /** The clones of team remotes, and their accepted assets other than skills. */
+  readonly team: string;
 }
 
 export const DEFAULT_HUB_FOLDER = '.harness-hub';
@@ -56,5 +58,6 @@ export function hubPaths(machine: Machine): HubPaths {
     log: join(root, 'hub.log'),
     audit: join(root, 'audit.jsonl'),
     gateway: join(root, 'gateway'),
+    team: join(root, 'team'),
   };
 }

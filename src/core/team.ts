@@ -115,7 +115,7 @@ export const GIT_VARIABLES = [
 
 /** Where the assets of a kind are installed. The connectors and the guard take them from there. */
 export function assetFolder(paths: HubPaths, kind: AssetKind): string {
-  return kind === 'skill' ? paths.skills : join(paths.root, 'team', `${kind}s`);
+  return kind === 'skill' ? paths.skills : join(paths.team, `${kind}s`);
 }
 
 /** The connected harnesses, as the team feature needs them. */

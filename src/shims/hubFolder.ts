@@ -2,9 +2,10 @@ import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unlessMissing } from '../core/errors';
 import type { Machine } from '../core/machine';
-import { DEFAULT_HUB_FOLDER, hubPaths } from '../core/paths';
+import { DEFAULT_HUB_FOLDER, type HubPaths, hubPaths } from '../core/paths';
 import { namesIn, removeIfEmpty } from '../core/privateFiles';
 import { OWNER_MARK } from '../core/product';
+import { ASSET_KINDS } from '../core/team';
 import { socketPath } from '../hookServer/socket/endpoint';
 
 export interface HubFiles {
@@ -13,6 +14,8 @@ export interface HubFiles {
   /** What lies in folders that we use, and cannot be told from the user's. */
   readonly doubtful: readonly string[];
 }
+
+type Folder = Exclude<keyof HubPaths, 'root' | 'settings' | 'log' | 'audit'>;
 
 const HASH = '[0-9a-z]{13}';
 const OWN_FILES = /^(?:hub\.log|audit\.jsonl)(?:\.1)?$/;
@@ -24,12 +27,16 @@ const STATE = [
 const BACKUP = new RegExp(`^(?:[\\d-]{10}T[\\d.]{10}Z-)?${HASH}$`);
 
 /** By folder: how to tell what we put there. Skills bear the user's own names, so nothing tells them. */
-const IS_OURS: Record<string, (path: string) => boolean> = {
-  backups: (path) => named(`originals|.+-${HASH}`)(path) && isFolderOf(path, BACKUP),
+const IS_OURS: Record<Folder, (path: string) => boolean> = {
+  backups: (path) =>
+    named('team')(path)
+      ? isFolderOf(path, new RegExp(`^(?:${ASSET_KINDS.join('|')})$`))
+      : named(`originals|.+-${HASH}`)(path) && isFolderOf(path, BACKUP),
   bin: startsAsOurs,
   drafts: () => false,
   gateway: named('token|listeners|servers'),
-  'own-skills': () => false,
+  memory: named(String.raw`\.answers`),
+  ownSkills: () => false,
   prompts: named(String.raw`${HASH}-[0-9a-f-]{36}\.md`),
   run: named(String.raw`lock\.\d+|hub\.sock|secret`),
   runtime: (path) =>
@@ -38,8 +45,9 @@ const IS_OURS: Record<string, (path: string) => boolean> = {
   spool: named(String.raw`\d{13}-[\w-]+\.json`),
   state: named(String.raw`(?:${STATE.join('|')})(?:\.jsonl?(?:\.1)?)?`),
   store: (path) => named(`.+-${HASH}`)(path) && existsSync(join(path, 'project.json')),
-  team: named('remotes'),
+  team: named('remotes|staging|agents|commands|guards'),
 };
+const FOLDERS = Object.keys(IS_OURS) as Folder[];
 
 /** Whether the hub's folder is ours alone. One that `HARNESS_HUB_HOME` or a link names may hold anything. */
 export function isHubFolderOurs(machine: Machine): boolean {
@@ -48,28 +56,29 @@ export function isHubFolderOurs(machine: Machine): boolean {
 }
 
 export function hubFiles(machine: Machine): HubFiles {
-  const { root, settings } = hubPaths(machine);
+  const paths = hubPaths(machine);
+  const { root, settings } = paths;
   if (isHubFolderOurs(machine)) return { ours: unlessMissing(() => lstatSync(root)) ? [root] : [], doubtful: [] };
   const ours = namesIn(root).flatMap((name) => (OWN_FILES.test(name) ? join(root, name) : []));
   const doubtful: string[] = [];
   if (unlessMissing(() => lstatSync(settings))) (startsAsOurs(settings) ? ours : doubtful).push(settings);
-  for (const [folder, isOurs] of Object.entries(IS_OURS)) {
-    for (const path of namesIn(join(root, folder)).map((name) => join(root, folder, name)))
-      (isOurs(path) ? ours : doubtful).push(path);
+  for (const folder of FOLDERS) {
+    for (const path of namesIn(paths[folder]).map((name) => join(paths[folder], name)))
+      (IS_OURS[folder](path) ? ours : doubtful).push(path);
   }
   return { ours, doubtful };
 }
 
 /** Removes what `hubFiles` calls ours, the socket, and the folders that this empties. */
 export function removeHubFiles(machine: Machine): void {
-  const { root } = hubPaths(machine);
+  const paths = hubPaths(machine);
   for (const path of hubFiles(machine).ours) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
-  for (const folder of Object.keys(IS_OURS)) removeIfEmpty(join(root, folder));
+  for (const folder of FOLDERS) removeIfEmpty(paths[folder]);
   if (machine.platform !== 'win32') {
     rmSync(socketPath(machine), { force: true });
     removeIfEmpty(dirname(socketPath(machine)));
   }
-  if (root !== machine.home) removeIfEmpty(root);
+  if (paths.root !== machine.home) removeIfEmpty(paths.root);
 }
 
 function named(pattern: string): (path: string) => boolean {

@@ -18,7 +18,7 @@ export function isPlaceTaken(paths: HubPaths, asset: AssetId): boolean {
 
 /** Writes an asset's files where no harness looks, and returns the step that moves them into place. No files remove it. */
 export async function stage(paths: HubPaths, asset: AssetId, files: readonly FileContent[]): Promise<() => void> {
-  const staging = join(paths.root, 'team', 'staging');
+  const staging = join(paths.team, 'staging');
   const staged = join(staging, fileNameOf(asset));
   await rm(staging, { recursive: true, force: true });
   for (const { path, content, executable } of files) {

@@ -283,7 +283,7 @@ export class Team {
   }
 
   private folderOf({ id }: Pick<RemoteState, 'id'>): string {
-    return join(this.paths.root, 'team', 'remotes', `${id}.git`);
+    return join(this.paths.team, 'remotes', `${id}.git`);
   }
 }
 

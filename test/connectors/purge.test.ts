@@ -71,6 +71,8 @@ test.each(['.', 'shared'])("with HARNESS_HUB_HOME at %s in the home, the user's 
   const modeOfRoot = () => statSync(box.paths.root).mode;
   const mode = modeOfRoot();
   await work(box);
+  for (const file of ['memory/.answers/a.txt', 'team/agents/a.md', 'backups/team/skill/a/SKILL.md'])
+    box.write(join(name, file), 'retry budget');
   const { notes } = await box.json(PURGE);
   for (const file of theirs) expect(box.read(join(name, file))).toBe('mine');
   expect(modeOfRoot()).toBe(mode);
