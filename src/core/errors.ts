@@ -26,13 +26,7 @@ export function unlessFailing<T>(operation: () => T): T | undefined {
   }
 }
 
-/** For a write that the caller can do without, when the disk is full or read-only. */
-export function unlessUnwritable(write: () => void): void {
-  // Any failed system call counts: making a folder on a read-only disk fails with ENOENT.
-  unlessRefused(write);
-}
-
-/** The result of a file operation, or undefined when the system will not do it, for whatever reason. */
+/** The result of a file operation, or undefined when the system will not do it, as on a full or read-only disk. */
 export function unlessRefused<T>(operation: () => T): T | undefined {
   try {
     return operation();

@@ -1,6 +1,6 @@
 // A copy of the last valid form of a file that people edit. Trouble with the copy must never cost a hook its verdict.
 import { readFileSync } from 'node:fs';
-import { unlessMissing, unlessUnwritable } from './errors';
+import { unlessMissing, unlessRefused } from './errors';
 import { writePrivateFile } from './privateFiles';
 import { parseStoredLine } from './storedLine';
 
@@ -10,5 +10,5 @@ export function readLastGood<T extends object>(file: string): T | undefined {
 
 export function keepLastGood(file: string, value: object): void {
   const json = JSON.stringify(value);
-  if (json !== JSON.stringify(readLastGood(file) ?? {})) unlessUnwritable(() => writePrivateFile(file, json));
+  if (json !== JSON.stringify(readLastGood(file) ?? {})) unlessRefused(() => writePrivateFile(file, json));
 }

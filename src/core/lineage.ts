@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { promisify } from 'node:util';
+import { unlessRefused } from './errors';
+import { procStat } from './processes';
 
 export interface Ancestor {
   readonly pid: number;
@@ -28,25 +29,24 @@ export async function lineageOf(pid: number): Promise<Ancestor[]> {
 
 /** The names of the programs and scripts that these processes run, such as `node` and `cn` for `node /bin/cn -p`. */
 export async function commandsOf(pids: readonly number[]): Promise<string[]> {
-  const args = ['-ww', '-o', 'args=', '-p', pids.join(',')];
-  const { stdout } = await promisify(execFile)('/bin/ps', args).catch(() => ({ stdout: '' }));
-  return stdout.split('\n').flatMap((line) => line.split(' ', 2).map((word) => basename(word)));
+  const listing = await ps('-ww', '-o', 'args=', '-p', pids.join(','));
+  return listing.split('\n').flatMap((line) => line.split(' ', 2).map((word) => basename(word)));
 }
 
 function fromProc(pid: number): ReturnType<Lookup> {
-  try {
-    const [, program = '', parent] = /\((.*)\) \S (\d+)/s.exec(readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? [];
-    return { parent: Number(parent), program };
-  } catch {
-    return undefined;
-  }
+  return unlessRefused(() => procStat(pid));
 }
 
 async function fromPs(): Promise<Lookup> {
-  const { stdout } = await promisify(execFile)('/bin/ps', ['-axo', 'pid=,ppid=,comm=']).catch(() => ({ stdout: '' }));
-  const rows = [...stdout.matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)].map(
+  const listing = await ps('-axo', 'pid=,ppid=,comm=');
+  const rows = [...listing.matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)].map(
     ([, pid, parent, program = '']) => [Number(pid), { parent: Number(parent), program: basename(program) }] as const,
   );
   const table = new Map(rows);
   return (pid) => table.get(pid);
+}
+
+/** It fails when a process that it is asked about has ended. */
+async function ps(...args: string[]): Promise<string> {
+  return (await promisify(execFile)('/bin/ps', args).catch(() => ({ stdout: '' }))).stdout;
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing, unlessUnwritable } from './errors';
+import { unlessMissing, unlessRefused } from './errors';
 import { fileTroubles } from './fileHealth';
 import { shortHash } from './hash';
 import type { HubPaths } from './paths';
@@ -23,11 +23,11 @@ export function problemsFolder(paths: HubPaths): string {
 
 export function reportProblem(paths: HubPaths, problem: Problem): void {
   const text = JSON.stringify({ ...problem, message: redact(problem.message) });
-  unlessUnwritable(() => writePrivateFile(fileOf(paths, problem.subject), text));
+  unlessRefused(() => writePrivateFile(fileOf(paths, problem.subject), text));
 }
 
 export function clearProblem(paths: HubPaths, subject: string): void {
-  unlessUnwritable(() => rmSync(fileOf(paths, subject), { force: true }));
+  unlessRefused(() => rmSync(fileOf(paths, subject), { force: true }));
 }
 
 export function openProblems(paths: HubPaths): Problem[] {

@@ -15,12 +15,13 @@ export function processStamp(pid: number): string | undefined {
 }
 
 /** What Linux says of a process, with its start in ticks since boot. Undefined for one that is only not yet reaped. */
-export function procStat(pid: number): { parent: number; born: number } | undefined {
+export function procStat(pid: number): { program: string; parent: number; born: number } | undefined {
   const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
   // The fields follow the program's name, which may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const [state, parent, born] = [fields[0], Number(fields[1]), Number(fields[19])];
-  return state === 'Z' || state === 'X' ? undefined : { parent, born };
+  const program = stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')'));
+  return state === 'Z' || state === 'X' ? undefined : { program, parent, born };
 }
 
 function linuxStamp(pid: number): string | undefined {

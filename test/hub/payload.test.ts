@@ -1,3 +1,6 @@
+import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HARNESSES } from '../../src/connectors/registry';
@@ -43,11 +46,47 @@ const guarded = HARNESSES.flatMap(({ id, dialect }) =>
 );
 const requestOf = (harness, event, text) => hookRequest({ harness, event, flags: [], parent: 1 }, Buffer.from(text));
 
+function replyToDanger({ machine, project }, fields = {}) {
+  const call = { session_id: 's', cwd: project, tool_name: 'Bash', tool_input: { command: 'rm -rf ~' }, ...fields };
+  return answerWithoutHub(machine, requestOf('claude-code', 'PreToolUse', JSON.stringify(call)));
+}
+
+test.each(guarded)('a payload that names no tool makes no event at %s %s', (harness, event) => {
+  expect(readHook(requestOf(harness, event, '{}')).events).toEqual([]);
+});
+
 describe('a guard miss', () => {
   test.each(guarded)('does not follow from a cut or too deep call at %s %s', async (harness, event) => {
     const { machine } = useSandbox();
     for (const text of ['{', '{"tool_input":{"command":"ls', `{"tool_input":{"a":${DEEP}}}`])
       expect(await answerWithoutHub(machine, requestOf(harness, event, text))).toContain('not-judged');
+  });
+
+  test.each([
+    ['no session', { session_id: undefined }],
+    ['a wrongly typed session', { session_id: {} }],
+    ['a relative folder', { cwd: 'src' }],
+    ['a NUL in its folder', { cwd: '/a\0b' }],
+    ['an endless folder', { cwd: '/a'.repeat(100_000) }],
+  ])('does not follow from a call with %s', async (_, fields) => {
+    expect(await replyToDanger(useSandbox(), fields)).toContain('"deny"');
+  });
+
+  test.runIf(process.platform !== 'win32').each([
+    ['a folder for HEAD', (box) => box.folder('project/.git/HEAD')],
+    ['a pipe for HEAD', (box) => execFileSync('mkfifo', [join(box.folder('project/.git'), 'HEAD')])],
+    ['a .git that links to itself', (box) => symlinkSync('.git', join(box.project, '.git'))],
+    [
+      'settings for a project that cannot be reached',
+      (box) => {
+        symlinkSync('loop', join(box.root, 'loop'));
+        box.write(box.paths.settings, JSON.stringify({ projects: { [join(box.root, 'loop/app')]: {} } }));
+      },
+    ],
+  ])('does not follow from %s', async (_, damage) => {
+    const sandbox = useSandbox();
+    damage(sandbox);
+    expect(await replyToDanger(sandbox)).toContain('"deny"');
   });
 
   test('does not follow from arguments that a plugin cannot write as JSON', async () => {

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { useConnected, verdictIn } from './support';
+import { clientOf } from '../support/hooks';
+import { megabytesOf, useConnected, verdictIn } from './support';
 
 const MEGABYTES_80 = 80 << 20;
 const DEEP = `${'{"a":['.repeat(50_000)}${']}'.repeat(50_000)}`;
@@ -45,11 +46,22 @@ async function sendAll({ sandbox, send }, events) {
 }
 
 describe('bad payloads end in time, with exit 0 and under a memory cap', { timeout: 600_000 }, () => {
-  test('before a tool, with no Perl and no hub that will start', async () => {
+  test('at every event, and the hub outlives them', async () => {
+    const home = await useConnected();
+    await home.prompt('Before the bad payloads');
+    const { pid } = await clientOf(home.sandbox).running();
+    await sendAll(home, home.events);
+    expect((await clientOf(home.sandbox).running()).pid).toBe(pid);
+    console.log(`The hub's peak: ${megabytesOf(pid, 'VmHWM')} MB`);
+    await home.expectGuarding();
+    expect(await home.texts()).toContain('Before the bad payloads');
+  });
+
+  test('at every event, with no Perl and no hub that will start', async () => {
     const home = await useConnected();
     rmSync(join(home.sandbox.paths.bin, 'pipe.pl'));
     home.sandbox.write(home.sandbox.paths.run, 'A file, where the hub needs a folder.');
-    await sendAll(home, ['PreToolUse']);
+    await sendAll(home, home.events);
     rmSync(home.sandbox.paths.run);
   });
 });

@@ -27,8 +27,7 @@ export function findProgramOf(machine: Machine, { program }: Harness, folder: st
 export function searchPath({ env, home }: Machine, project: string): string[] {
   const here = realPath(project);
   const isProject = !isInside(here, realPath(home));
-  const isSafe = (folder: string): boolean =>
-    isAbsolute(folder) && !(isProject && isInside(here, unlessFailing(() => realPath(folder)) ?? here));
+  const isSafe = (folder: string): boolean => isAbsolute(folder) && !(isProject && isInside(here, realPath(folder)));
   // A copy of the environment, as a thread has, keeps the case that Windows gave the name.
   return (env.PATH ?? env.Path ?? '').split(delimiter).filter(isSafe);
 }

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
-import { messageOf, unlessUnwritable } from '../../core/errors';
+import { messageOf, unlessRefused } from '../../core/errors';
 import { shortHash } from '../../core/hash';
 import { keepLastGood, readLastGood } from '../../core/lastGood';
 import type { HubPaths } from '../../core/paths';
@@ -48,7 +48,7 @@ export class ProjectFiles {
   private load(file: string, stats: Stats | undefined): ProjectPolicy {
     const lastGood = join(this.paths.state, 'policies', `${shortHash(file)}.json`);
     if (!stats) {
-      unlessUnwritable(() => rmSync(lastGood, { force: true }));
+      unlessRefused(() => rmSync(lastGood, { force: true }));
       return {};
     }
     let policy: ProjectPolicy;

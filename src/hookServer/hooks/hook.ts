@@ -1,13 +1,13 @@
 import { isAbsolute, sep } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { TIMEOUT_SECONDS } from '../../connectors/dialect';
+import { type HookPoint, TIMEOUT_SECONDS } from '../../connectors/dialect';
 import { realCaller } from '../../connectors/dialects/realCaller';
 import type { Happening, HubEvent, Outcome } from '../../core/events';
 import type { Environment } from '../../core/machine';
 import { PROJECT_FLAG } from '../../core/product';
 import { LONGEST_PATH } from '../../core/project';
 import type { Header, Request } from '../socket/wire';
-import { checkedCall, readPayload } from './payload';
+import { checkedCall, type ReadPayload, readPayload } from './payload';
 
 /** One firing of a hook, translated out of its harness's dialect. */
 export interface Hook {
@@ -41,11 +41,8 @@ export interface HookSource {
 const MAX_ID_LENGTH = 200;
 const LONGEST_MARGIN_SECONDS = 30;
 
-const STAND_IN: { session: string; cwd: string; happening: Happening } = {
-  session: 'unknown',
-  cwd: sep,
-  happening: { kind: 'before-tool', tool: { kind: 'other', name: 'unknown', input: {} } },
-};
+const UNKNOWN = 'unknown';
+const UNKNOWN_CALL: Happening = { kind: 'before-tool', tool: { kind: 'other', name: UNKNOWN, input: {} } };
 
 const SETTLING = { attempts: 40, pauseMs: 25 };
 
@@ -64,15 +61,12 @@ export function readHook({ header, body }: Request): Hook {
   const label = header.harness ?? '';
   const { harness, dialect, point, isBorrowed } = realCaller(label, header.event ?? '', payload, env);
 
-  // A call that is only partly there goes to the guard even if it has lost its session, folder or tool.
-  const standIn = flaw && point?.can.includes('deny') ? STAND_IN : undefined;
-  const { subagent, ...claimed } = dialect.origin(payload, env);
-  const session = claimed.session || standIn?.session || '';
-  const cwd = claimed.cwd || header.cwd || standIn?.cwd || '';
-  const isUsable = session && isAbsolute(cwd) && cwd.length <= LONGEST_PATH && !cwd.includes('\0');
+  const { session, subagent, cwd: claimed } = dialect.origin(payload, env);
+  const isPlaced = session !== '' && isFolder(claimed || header.cwd);
+  const cwd = [claimed, header.cwd].find(isFolder) ?? sep;
   // Asked first, so that the file cannot arrive between the reading and the asking.
-  const isEarly = Boolean(isUsable && point?.isEarly?.(payload));
-  const happenings = [(isUsable && (point?.read(payload) ?? standIn?.happening)) || []].flat();
+  const isEarly = isPlaced && Boolean(point?.isEarly?.(payload));
+  const happenings = point ? happeningsAt(point, { payload, flaw }, isPlaced) : [];
   const ignored = [point?.ignoresAsk?.(payload) && 'ask', point?.ignoresText?.(payload) && 'inject'];
   const can = (point?.can ?? []).filter((ability) => !ignored.includes(ability));
   const began = Math.min(Number(header.sent) * 1000 || Infinity, Date.now());
@@ -87,7 +81,7 @@ export function readHook({ header, body }: Request): Hook {
     events: happenings.map((happening, index) => ({
       id: `${header.id}/${index}`,
       harness: harness.id,
-      session: session.slice(0, MAX_ID_LENGTH),
+      session: session.slice(0, MAX_ID_LENGTH) || UNKNOWN,
       subagent: subagent?.slice(0, MAX_ID_LENGTH),
       cwd,
       time: Date.now(),
@@ -102,6 +96,18 @@ export function readHook({ header, body }: Request): Hook {
       return JSON.stringify(point?.reply(possible, payload, env)) ?? '';
     },
   };
+}
+
+/** What has no session or folder is dropped, except a call that the guard can stop, however little is left of it. */
+function happeningsAt(point: HookPoint, { payload, flaw }: ReadPayload, isPlaced: boolean): Happening[] {
+  const canStop = point.can.includes('deny');
+  if (!isPlaced && !canStop) return [];
+  const happenings = [point.read(payload) ?? (flaw && canStop ? UNKNOWN_CALL : [])].flat();
+  return isPlaced || flaw ? happenings : happenings.filter((each) => 'tool' in each && each.tool.name);
+}
+
+function isFolder(path: string | undefined): path is string {
+  return path !== undefined && isAbsolute(path) && path.length <= LONGEST_PATH && !path.includes('\0');
 }
 
 function deadlineOf(began: number, timeoutSeconds: number): number {
