@@ -1,6 +1,7 @@
 // The hub's entry point: a worker thread of an editor window, or a process of its own when none is open.
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { parentPort } from 'node:worker_threads';
 import { messageOf } from '../core/errors';
 import { openLog } from '../core/log';
@@ -21,6 +22,8 @@ if (parentPort) {
   parentPort.once('message', () => ending.abort());
   await standBy({ ...candidacy, host: 'editor' });
 } else {
+  // sql.js runs for under a second at a time, so optimizing it costs more time and memory than it saves.
+  setFlagsFromString('--liftoff-only');
   process.once('SIGTERM', () => ending.abort());
   for (let tries = 0; tries < 10; tries++) {
     if ((await contend({ ...candidacy, host: 'headless', exitWhenIdle: true })) !== 'locked') break;

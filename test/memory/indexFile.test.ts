@@ -42,3 +42,41 @@ test('an index finds exactly the rows that hold each term, and their lines, in m
     { numRuns: 30 },
   );
 });
+
+test('an index that inherits from another is the one that its records alone would give', () => {
+  const sandbox = useSandbox();
+  const [database, file] = [sandbox.write('1.db', ''), sandbox.write('1.index', '')];
+  const contentOf = (segment) => {
+    const { termKeys } = segment.index.pack();
+    const terms = [...termKeys.toSorted()].filter(Boolean);
+    return [segment.columns, terms.map((key) => [key, ...segment.postings(key, allocateFresh)])];
+  };
+  const labelsSpelledOut = (segment) => {
+    const [{ labels, harness, session, branch, ...numbers }, terms] = contentOf(segment);
+    return [numbers, labels.toSorted(), [...harness, ...session, ...branch].map((at) => labels[at]), terms];
+  };
+  const fates = fc.array(fc.tuple(fc.lorem({ maxCount: 20 }), fc.nat(5), fc.boolean()), { maxLength: 40 });
+  fc.assert(
+    fc.property(fates, fc.lorem(), (rows, added) => {
+      const [parent, fresh, heir] = [new OpenSegment(), new OpenSegment(), new OpenSegment()];
+      const recordOf = (id, text, session) => ({ id, session, harness: 'codex', kind: 'note', time: '2027', text });
+      const keep = (record) => {
+        fresh.add(record, JSON.stringify(record));
+        return heir.lines.push(JSON.stringify(record));
+      };
+      const newRows = rows.map(([text, session, stays], at) => {
+        const record = recordOf(`${at}`, `Topic: ${text}`, `s${session}`);
+        parent.add(record, JSON.stringify(record));
+        return stays ? keep(record) : -1;
+      });
+      keep(recordOf('new', added, 's0'));
+      writeIndexFile(file, parent, database);
+      const index = IndexFile.open(file, database);
+      heir.inherit(index.columns, index.packed, newRows);
+      heir.indexTheRest();
+      index.close();
+      expect(labelsSpelledOut(heir)).toEqual(labelsSpelledOut(fresh));
+    }),
+    { numRuns: 30 },
+  );
+});

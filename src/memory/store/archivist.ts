@@ -26,8 +26,8 @@ export interface Rewritten {
   readonly damage?: string;
 }
 
-/** By default a thread takes 48 MB for new objects alone. */
-const SMALL_NURSERY = { maxYoungGenerationSizeMb: 6 };
+/** By default a thread takes 48 MB for new objects alone, and lets old ones pile up. It needs about 20 MB of those. */
+const SMALL_HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 256 };
 
 /**
  * Does the slow work of the store, one order at a time, each in a thread of its own.
@@ -57,7 +57,7 @@ export class Archivist {
         workerData: order,
         transferList: [order.add],
         execArgv: [],
-        resourceLimits: SMALL_NURSERY,
+        resourceLimits: SMALL_HEAP,
       });
       this.worker.on('message', (message: Rewritten) => {
         result = message;

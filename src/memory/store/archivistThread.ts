@@ -1,40 +1,40 @@
 // The only code that loads sql.js. It writes drafts, and the hub's own thread decides what becomes of them.
 import { parentPort, workerData } from 'node:worker_threads';
-import { isRecord } from '../../core/records';
-import { parseStoredLine } from '../../core/storedLine';
-import type { Rewrite, Rewritten } from './archivist';
+import type { FilePair, Rewrite, Rewritten } from './archivist';
 import { readDatabase, writeDatabase } from './database';
-import { salvageIndexFile, writeIndexFile } from './indexFile';
+import { IndexFile, salvageIndexFile, writeIndexFile } from './indexFile';
 import { unpack } from './packedLines';
+import { release } from './release';
 import { OpenSegment } from './segment';
-import { shed } from './shedding';
+import { Sieve } from './sieve';
 
 parentPort?.postMessage(rewrite(workerData));
 
 function rewrite({ source, drop, add, shedding, draft }: Rewrite): Rewritten {
-  const segment = new OpenSegment();
-  const taken = new Set(drop);
-  const { lines, damage } = source ? readIntact(source) : { lines: [], damage: undefined };
-  let toShed = shedding?.bulk ?? 0;
-  for (const line of lines) {
-    const record = parseStoredLine(line);
-    if (!isRecord(record) || taken.has(record.id)) continue;
-    taken.add(record.id);
-    const left = shedding && toShed > 0 ? shed(record, shedding.what) : record;
-    const leftLine = left === record ? line : (JSON.stringify(left) ?? '');
-    toShed -= line.length - leftLine.length;
-    if (left) segment.add(left, leftLine);
+  let sieve = new Sieve(drop, shedding);
+  const damage = source && (readDatabase(source.database, sieve.take) ?? sieve.damage);
+  if (damage) {
+    sieve = new Sieve(drop, shedding);
+    for (const line of salvageIndexFile(source.index)) sieve.take(line);
+    readDatabase(source.database, sieve.take);
   }
-  const kept = segment.size;
-  for (const line of unpack(add)) segment.add(JSON.parse(line), line);
-  writeDatabase(draft.database, segment.lines);
+  const { lines, newRows } = sieve;
+  const kept = lines.size;
+  for (const line of unpack(add)) lines.push(line);
+  release(new Uint8Array(add));
+  // Before the index is made, so that the two never need their memory at once.
+  writeDatabase(draft.database, lines);
+
+  const segment = new OpenSegment(lines);
+  if (source && !damage && !shedding) inherit(segment, source, newRows);
+  segment.indexTheRest();
   writeIndexFile(draft.index, segment, draft.database);
   return { kept, damage };
 }
 
-function readIntact({ database, index }: NonNullable<Rewrite['source']>): ReturnType<typeof readDatabase> {
-  const found = readDatabase(database);
-  const hasBadRecord = found.lines.some((line) => !isRecord(parseStoredLine(line)));
-  const damage = found.damage ?? (hasBadRecord ? 'some of its records are unreadable' : undefined);
-  return damage ? { lines: salvageIndexFile(index).concat(found.lines), damage } : found;
+/** Finding the records' terms again would be most of the work. */
+function inherit(segment: OpenSegment, source: FilePair, newRows: readonly number[]): void {
+  const index = IndexFile.open(source.index, source.database);
+  if (index?.size === newRows.length) segment.inherit(index.columns, index.packed, newRows);
+  index?.close();
 }

@@ -1,4 +1,5 @@
-import { type Allocate, allocateFrom, COUNT_MASK, NO_POSTINGS, ROW_SHIFT } from './postings';
+import { type Allocate, allocateFrom, COUNT_MASK, IN_LABEL, NO_POSTINGS, ROW_SHIFT } from './postings';
+import { release } from './release';
 import { slotOf, slotsFor, type TermKey } from './termTable';
 
 /** An index at rest. The postings of the term in slot N of `termKeys` run from `termStarts[N]` up to the next start. */
@@ -31,16 +32,22 @@ export class GrowingIndex {
       if ((newest & COUNT_MASK) < COUNT_MASK) this.entries[head] = newest + 1;
       return;
     }
-    if (this.used === this.entries.length) {
-      const larger = new Uint32Array(2 * this.used);
-      larger.set(this.entries);
-      this.entries = larger;
+    this.append(slot, key, (row << ROW_SHIFT) | flags | 1);
+  }
+
+  /** Fills an empty index from another, whose rows get new numbers. Nothing stays of a row whose number is -1. */
+  inherit({ termKeys, termStarts, postings }: PackedIndex, newRows: readonly number[]): void {
+    this.resizeTable(termKeys.length);
+    for (let old = 0; old < termKeys.length; old++) {
+      const key = termKeys[old] as TermKey;
+      if (key === 0) continue;
+      const slot = slotOf(this.keys, key);
+      for (let at = termStarts[old] as number; at < (termStarts[old + 1] as number); at++) {
+        const posting = postings[at] as number;
+        const row = newRows[posting >>> ROW_SHIFT] as number;
+        if (row >= 0) this.append(slot, key, (row << ROW_SHIFT) | (posting & (IN_LABEL | COUNT_MASK)));
+      }
     }
-    if (head === 0) this.terms++;
-    this.keys[slot] = key;
-    this.heads[slot] = this.used;
-    this.entries[this.used++] = (row << ROW_SHIFT) | flags | 1;
-    this.entries[this.used++] = head;
   }
 
   countOf(key: TermKey): number {
@@ -66,6 +73,21 @@ export class GrowingIndex {
     for (const [slot, key] of this.keys.entries())
       termStarts[slot + 1] = (termStarts[slot] as number) + (key && this.postings(key as TermKey, allocate).length);
     return { termKeys: this.keys, termStarts, postings };
+  }
+
+  private append(slot: number, key: TermKey, posting: number): void {
+    if (this.used === this.entries.length) {
+      const larger = new Uint32Array(2 * this.used);
+      larger.set(this.entries);
+      release(this.entries);
+      this.entries = larger;
+    }
+    const head = this.heads[slot] as number;
+    if (head === 0) this.terms++;
+    this.keys[slot] = key;
+    this.heads[slot] = this.used;
+    this.entries[this.used++] = posting;
+    this.entries[this.used++] = head;
   }
 
   private headOf(key: TermKey): number {

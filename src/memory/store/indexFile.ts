@@ -30,6 +30,7 @@ interface Header {
   readonly sections: Record<SectionName, [offset: number, bytes: number]>;
 }
 
+type Dictionary = Omit<PackedIndex, 'postings'>;
 type SectionName = ColumnName | 'labels' | keyof PackedIndex | 'lineStarts' | 'lines';
 
 /** Raise it when the layout, the columns or the terms change: older files are then rebuilt. */
@@ -76,7 +77,7 @@ export function salvageIndexFile(file: string): string[] {
 /** Keeps in memory only where each term and line is. Postings and text are read as needed, from the system's cache. */
 export class IndexFile implements Segment {
   readonly hidden = new Set<number>();
-  private dictionary?: { keys: Float64Array; starts: Uint32Array };
+  private dictionary?: Dictionary;
   private lineStarts?: Uint32Array;
 
   /** Undefined when the index is missing, of another version, or no longer matches its database. */
@@ -112,6 +113,10 @@ export class IndexFile implements Segment {
     return { ...numbers, labels: JSON.parse(Buffer.from(this.read('labels')).toString()) } as Columns;
   }
 
+  get packed(): PackedIndex {
+    return { ...this.readDictionary(), postings: new Uint32Array(this.read('postings')) };
+  }
+
   postings(key: TermKey, allocate: Allocate): Uint32Array {
     const { start, count } = this.lookUp(key);
     if (count === 0) return NO_POSTINGS;
@@ -137,13 +142,14 @@ export class IndexFile implements Segment {
   }
 
   private lookUp(key: TermKey): { start: number; count: number } {
-    this.dictionary ??= {
-      keys: new Float64Array(this.read('termKeys')),
-      starts: new Uint32Array(this.read('termStarts')),
-    };
-    const { keys, starts } = this.dictionary;
+    this.dictionary ??= this.readDictionary();
+    const { termKeys: keys, termStarts: starts } = this.dictionary;
     const slot = slotOf(keys, key);
     return { start: starts[slot] as number, count: (starts[slot + 1] as number) - (starts[slot] as number) };
+  }
+
+  private readDictionary(): Dictionary {
+    return { termKeys: new Float64Array(this.read('termKeys')), termStarts: new Uint32Array(this.read('termStarts')) };
   }
 
   private read(section: SectionName): ArrayBuffer {

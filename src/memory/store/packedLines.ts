@@ -1,3 +1,5 @@
+import { release } from './release';
+
 /** Lines of text in one buffer. As strings they would make the heap grow to several times their size. */
 export class PackedLines {
   /** Where each line starts, and then where the next would. */
@@ -20,6 +22,7 @@ export class PackedLines {
     if (end > this.buffer.length) {
       const larger = Buffer.allocUnsafeSlow(Math.max(end, 4 * this.buffer.length));
       this.buffer.copy(larger, 0, 0, start);
+      release(this.buffer);
       this.buffer = larger;
     }
     this.buffer.write(`${line}\n`, start);

@@ -4,6 +4,7 @@ import type { Archivist } from './archivist';
 import { Catalog } from './catalog';
 import { type Change, Journal, replayJournal } from './journal';
 import { allocateFresh, ROW_SHIFT } from './postings';
+import { release } from './release';
 import { countIn, exactTerm, OpenSegment, type Segment } from './segment';
 import type { Sheddable, Shedding } from './shedding';
 import { SEAL_AT, Shelf } from './shelf';
@@ -161,6 +162,7 @@ export class ProjectStore {
   }
 
   private replay(files: readonly string[]): void {
+    release(this.recent.lines.bytes);
     this.recent = new OpenSegment();
     this.touched = new Set();
     for (const { hidden } of this.shelf.indexes) hidden.clear();

@@ -2,7 +2,7 @@ import type { MemoryRecord } from '../../core/records';
 import { essenceOf } from '../essence';
 import { retiredTermsOf } from '../search/retired';
 import { termsOf } from '../search/terms';
-import { GrowingIndex } from './growingIndex';
+import { GrowingIndex, type PackedIndex } from './growingIndex';
 import { PackedLines } from './packedLines';
 import { type Allocate, IN_LABEL } from './postings';
 import { keyOf, type TermKey } from './termTable';
@@ -32,12 +32,11 @@ export function countIn(segments: readonly Segment[], term: string): number {
 /** A few words and a colon at the start of a text say what, or whom, it is about. */
 const LABEL = /^(?:[^\s:]{1,30} ){0,2}[^\s:]{1,30}(?=: )/;
 
-/**
- * What ranking needs of each row without reading it. Records that read alike have the same `gist`.
- * `harness`, `session` and `branch` point into `labels`.
- */
+/** What ranking needs of each row without reading it. Records that read alike have the same `gist`. */
 export const COLUMN_NAMES = ['seconds', 'length', 'traits', 'gist', 'harness', 'session', 'branch'] as const;
 export type ColumnName = (typeof COLUMN_NAMES)[number];
+/** These point into `labels`. */
+const LABELLED: readonly ColumnName[] = ['harness', 'session', 'branch'];
 export type Columns = Readonly<Record<ColumnName, ArrayLike<number>>> & { readonly labels: readonly string[] };
 
 /** Exact look-ups share the index with words. No word holds a space, so no query can spell one of these. */
@@ -62,10 +61,12 @@ export class OpenSegment implements Segment {
     branch: [],
     labels: [],
   };
-  readonly lines = new PackedLines();
   readonly index = new GrowingIndex();
   lacksWords = false;
   private readonly labelNumbers = new Map<string, number>();
+
+  /** Lines that it starts with are indexed by `inherit`, and then by `indexTheRest`. */
+  constructor(readonly lines = new PackedLines()) {}
 
   get size(): number {
     return this.lines.size;
@@ -78,7 +79,38 @@ export class OpenSegment implements Segment {
 
   /** Without its words, a record can be found by its id but not by a search. */
   add(record: MemoryRecord, line: string, withWords = true): void {
-    const row = this.lines.push(line);
+    this.describe(record, this.lines.push(line), withWords);
+  }
+
+  /** Takes over another segment's index. `newRows` has the row here of each of its rows, or -1. */
+  inherit(columns: Columns, index: PackedIndex, newRows: readonly number[]): void {
+    for (const name of COLUMN_NAMES) {
+      const values = Array.from(columns[name]).filter((_, row) => newRows[row] !== -1);
+      this.columns[name] = LABELLED.includes(name)
+        ? values.map((number) => this.label(columns.labels[number] as string))
+        : values;
+    }
+    this.index.inherit(index, newRows);
+  }
+
+  indexTheRest(): void {
+    for (let row = this.columns.length.length; row < this.size; row++)
+      this.describe(JSON.parse(this.line(row)), row, true);
+  }
+
+  postings(key: TermKey, allocate: Allocate): Uint32Array {
+    return this.index.postings(key, allocate);
+  }
+
+  countOf(key: TermKey): number {
+    return this.index.countOf(key);
+  }
+
+  line(row: number): string {
+    return this.lines.at(row);
+  }
+
+  private describe(record: MemoryRecord, row: number, withWords: boolean): void {
     this.lacksWords ||= !withWords;
     const words = withWords ? record.text : '';
     const terms = termsOf(words);
@@ -97,18 +129,6 @@ export class OpenSegment implements Segment {
     const retired = record.kind === 'tool' ? [] : retiredTermsOf(words).map(exactTerm.retired);
     for (const term of [exactTerm.id(record.id), exactTerm.essence(essenceOf(record)), ...files, ...retired])
       this.index.add(keyOf(term), row, 0);
-  }
-
-  postings(key: TermKey, allocate: Allocate): Uint32Array {
-    return this.index.postings(key, allocate);
-  }
-
-  countOf(key: TermKey): number {
-    return this.index.countOf(key);
-  }
-
-  line(row: number): string {
-    return this.lines.at(row);
   }
 
   private label(text: string): number {

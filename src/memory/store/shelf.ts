@@ -8,7 +8,7 @@ import type { OpenSegment } from './segment';
 import { canShed, type Sheddable, type Shedding } from './shedding';
 
 /** A database that has reached either limit is sealed: it is written again only to forget. */
-export const SEAL_AT = { records: 25_000, bulk: 16 << 20 } as const;
+export const SEAL_AT = { records: 25_000, bulk: 8 << 20 } as const;
 
 /** One step of a snapshot: write database `number` anew, with these rows of the journal's segment added. */
 export type Order = Omit<Rewrite, 'drop' | 'add'> & { readonly number: number; readonly rows: readonly number[] };
