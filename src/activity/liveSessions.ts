@@ -72,6 +72,12 @@ export class LiveSessions implements Roster {
     if (tracked) this.saved(Object.assign(tracked, { status: 'working' }));
   }
 
+  markStopped(stop: Parameters<Roster['markStopped']>[0]): void {
+    const tracked = this.store.get(stop);
+    if (tracked?.status === 'working' && Date.parse(tracked.time) <= stop.time)
+      this.saved(Object.assign(tracked, { status: 'idle' }));
+  }
+
   reserve({ id, parent, ...where }: Parameters<Roster['reserve']>[0]): Member {
     const tracked = this.worker(id) ?? this.newcomer({ ...where, session: `worker-${id}` });
     const worker = { id, parent, isRunning: true, isOpen: true };

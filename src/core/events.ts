@@ -21,6 +21,15 @@ interface EventOrigin {
   readonly injectsAtStart?: boolean;
 }
 
+/** A call, or a hook's event, whose reply never reached the agent. What it carried is owed again. */
+export interface Unheard {
+  readonly id: string;
+  readonly hook?: Pick<HubEvent, 'kind' | 'harness' | 'session' | 'subagent' | 'cwd' | 'time'> & {
+    /** Its HARNESS_HUB_DISABLE. */
+    readonly disable?: string;
+  };
+}
+
 export type Happening =
   | { readonly kind: 'session-start'; readonly reason: 'new' | 'resume' | 'compact' }
   | { readonly kind: 'prompt'; readonly text: string }

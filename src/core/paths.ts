@@ -21,6 +21,8 @@ export interface HubPaths {
   readonly store: string;
   /** Records captured while no hub would answer. */
   readonly spool: string;
+  /** Notes from hooks and calls that never got their reply. */
+  readonly unheard: string;
   /** Where memory appears as files. No record is kept there. */
   readonly memory: string;
   /** Prompts that could not travel as arguments. Agents may read these. */
@@ -52,6 +54,7 @@ export function hubPaths(machine: Machine): HubPaths {
     ownSkills: join(root, 'own-skills'),
     store: join(root, 'store'),
     spool: join(root, 'spool'),
+    unheard: join(root, 'unheard'),
     memory: join(root, 'memory'),
     prompts: join(root, 'prompts'),
     settings: join(root, 'settings.jsonc'),

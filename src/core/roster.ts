@@ -10,6 +10,8 @@ export interface Roster {
   members(): Member[];
   /** Its stop was held, which no hook reports. */
   markWorking(mailbox: string): void;
+  /** It stopped at that time after all, unless it has been heard from since. */
+  markStopped(stop: Pick<HubEvent, 'harness' | 'session' | 'time'>): void;
   /** Gives a worker a name before it has a session, or lets its next session take that name over. */
   reserve(worker: Pick<Party, 'harness' | 'cwd' | 'project'> & { id: string; parent: Party }): Member;
   endWorker(id: string): void;

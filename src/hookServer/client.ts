@@ -11,7 +11,9 @@ import { installedRuntime } from '../core/runtime';
 import type { HubIdentity, Method, Params, Result } from './api';
 import { type Answer, exchange } from './socket/exchange';
 import { MAX_BODY_BYTES, type Request } from './socket/wire';
+import { noteUnheard } from './unheard';
 
+const TAKING_MAIL: readonly Method[] = ['inbox', 'ask'];
 const CALL_PATIENCE_MS = 15_000;
 const STATUS_PATIENCE_MS = 3000;
 const RETRY_EVERY_MS = 15;
@@ -40,7 +42,16 @@ export class HubClient {
 
   /** Starts a hub if none is running. */
   async call<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
-    return this.resultOf(await this.deliver(callOf(method, params), CALL_PATIENCE_MS, signal));
+    const request = callOf(method, params);
+    let answer: Answer | undefined;
+    try {
+      answer = await this.deliver(request, CALL_PATIENCE_MS, signal);
+      return this.resultOf(answer);
+    } finally {
+      const wasAnswered = answer?.kind === 'ok' || answer?.kind === 'error';
+      if (!wasAnswered && TAKING_MAIL.includes(method))
+        noteUnheard(hubPaths(this.machine), { id: `${request.header.id}` });
+    }
   }
 
   /** Passes on each event from now until the signal, whichever hub is running. It starts none, and waits for one. */

@@ -1,6 +1,7 @@
 import { messageOf } from '../core/errors';
 import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
+import { hubPaths } from '../core/paths';
 import type { Handlers, HubIdentity } from './api';
 import { activityCalls } from './calls/activityCalls';
 import { memoryCalls } from './calls/memoryCalls';
@@ -9,6 +10,7 @@ import { createFeatures, type Features } from './features';
 import { Pipeline } from './hooks/pipeline';
 import type { Sender } from './socket/listener';
 import type { Request } from './socket/wire';
+import { UnheardNotes } from './unheard';
 
 const LINK_AFTER_MS = 300;
 
@@ -16,6 +18,7 @@ const LINK_AFTER_MS = 300;
 export class Hub {
   private readonly features: Features;
   private readonly pipeline: Pipeline;
+  private readonly unheard: UnheardNotes;
   private readonly handlers: Handlers;
 
   constructor(
@@ -25,6 +28,7 @@ export class Hub {
   ) {
     this.features = createFeatures(machine, log, host);
     this.pipeline = new Pipeline(machine, this.features, log);
+    this.unheard = new UnheardNotes(hubPaths(machine), (unheard) => this.pipeline.takeBack(unheard), log);
     const { settings, activity, inbox, guard, memory, relay, delegation, teamwork, callers, relayCallers } =
       this.features;
     this.handlers = {
@@ -51,6 +55,7 @@ export class Hub {
   upkeep(): void {
     const { delegation, activity, relay, memory, settings } = this.features;
     try {
+      this.unheard.collect();
       delegation.upkeep();
       activity.sessions.sweep();
       void relay.machines.follow();
@@ -73,6 +78,7 @@ export class Hub {
 
   async close(): Promise<void> {
     const { inbox, delegation, relay, teamwork, memory, activity } = this.features;
+    this.unheard.close();
     inbox.close();
     delegation.close();
     await relay.close();

@@ -9,7 +9,7 @@ import { Browser } from './browse/browser';
 import { recordOf } from './capture';
 import { Experience } from './experience/experience';
 import { Library, type OnForgetting } from './library';
-import { Recall } from './recall/recall';
+import { type LostEvent, Recall } from './recall/recall';
 import { enforceSizeCap } from './store/sizeCap';
 
 /** With the id of the record that the event was stored as. */
@@ -49,6 +49,11 @@ export class Memory {
       this.library.log(`Recall failed: ${messageOf(error)}`);
       return { record: record?.id };
     }
+  }
+
+  /** The reply to this event never arrived. */
+  takeBack(event: LostEvent, project: Project, settings: MemorySettings): void {
+    if (isOpenTo(settings, event.harness)) this.recall.takeBack(event, project);
   }
 
   upkeep(maxMegabytes: number): void {

@@ -33,7 +33,7 @@ export class Collisions {
   }
 
   /** Notes a change that was made, and words the warning for one that is about to be. */
-  warningAt(me: Party, { event, files, settings, carrier }: Firing): string | undefined {
+  warningAt(me: Party, { event, files, settings }: Firing): string | undefined {
     if (!('tool' in event) || event.tool.kind !== 'write' || settings.collisionMinutes === 0) return undefined;
     if (event.kind === 'after-tool' && event.result.status !== 'failed')
       this.note(me, files, settings.collisionMinutes);
@@ -48,11 +48,18 @@ export class Collisions {
     );
     if (news.length === 0) return undefined;
     this.put(news.map((edit) => ({ ...edit, told: { ...edit.told, [me.name]: event.id } })));
-    carrier.onUnheard(() => this.put(news));
     const facts = news
       .slice(0, MOST.named)
       .map(({ by, path, time }) => `${by.name} (${by.harness}) changed ${clip(path, MOST.pathLength)} ${age(time)}.`);
     return `${facts.join(' ')} That session is still live. Read the file again before you change it, or agree with relay_send.`;
+  }
+
+  /** The warning at this event never arrived, so it is due again. */
+  takeBack(event: string): void {
+    const others = ({ told }: Edit): Edit['told'] =>
+      Object.fromEntries(Object.entries(told).filter(([, at]) => at !== event));
+    const edits = this.edits().filter(({ told }) => Object.values(told).includes(event));
+    this.put(edits.map((edit) => ({ ...edit, told: others(edit) })));
   }
 
   /** Newest first. */

@@ -4,19 +4,11 @@ import type { Roster } from '../core/roster';
 import { plural } from '../core/text';
 import { isQueued, type Mailboxes, plain, type Stored } from './mailboxes';
 
-/** The hook or call whose reply carries mail. */
-export interface Carrier {
-  /** The same when it is retried. */
-  readonly id: string;
-  /** Calls back if the reply could not be handed over. */
-  onUnheard(undo: () => void): void;
-}
-
 /** In characters. Claude Code moves a hook's text to a file at 10,000. */
 export const ROOM = 9500;
 const CLAIM_MS = 30_000;
 
-/** Takes mail out of the mailboxes: in order, and once. */
+/** Takes mail out of the mailboxes: in order, and once. A `carrier` is the id of the hook or call whose reply has it. */
 export class Delivery {
   constructor(
     private readonly mailboxes: Mailboxes,
@@ -30,31 +22,27 @@ export class Delivery {
   }
 
   /** What this carrier was given before, if it is a retry. */
-  givenTo(reader: Party, id: string): Stored[] {
-    return this.mailboxes.of(reader.mailbox).filter(({ receipt }) => receipt === id);
+  givenTo(reader: Party, carrier: string): Stored[] {
+    return this.mailboxes.of(reader.mailbox).filter(({ receipt }) => receipt === carrier);
   }
 
   /** As much as fits in `room`. With the whole room, that is at least one message. */
-  take(reader: Party, carrier: Carrier, room = ROOM): Mail {
-    const given = this.givenTo(reader, carrier.id);
+  take(reader: Party, carrier: string, room = ROOM): Mail {
+    const given = this.givenTo(reader, carrier);
     const waiting = this.waitingFor(reader);
     if (given.length > 0) return mailOf(given, waiting.length);
     const taken = fitting(waiting, room);
-    if (taken.length > 0) {
-      this.mailboxes.change(taken, { state: 'delivered', receipt: carrier.id, claimedUntil: 0 });
-      carrier.onUnheard(() => this.giveBack(this.givenTo(reader, carrier.id)));
-    }
+    this.mailboxes.change(taken, { state: 'delivered', receipt: carrier, claimedUntil: 0 });
     const delivered = taken.map((message) => ({ ...message, state: 'delivered' as const }));
     return mailOf(delivered, waiting.length - taken.length);
   }
 
   /** Sets mail aside, still queued, until `settle`. */
-  claim(reader: Party, carrier: Carrier): Mail {
-    const given = this.givenTo(reader, carrier.id);
+  claim(reader: Party, carrier: string): Mail {
+    const given = this.givenTo(reader, carrier);
     const waiting = given.length > 0 ? given : this.waitingFor(reader);
     const claimed = fitting(waiting, ROOM);
-    this.mailboxes.change(claimed, { receipt: carrier.id, claimedUntil: Date.now() + CLAIM_MS });
-    carrier.onUnheard(() => this.settle(carrier.id, false));
+    this.mailboxes.change(claimed, { receipt: carrier, claimedUntil: Date.now() + CLAIM_MS });
     return mailOf(claimed, waiting.length - claimed.length);
   }
 
@@ -67,8 +55,20 @@ export class Delivery {
   }
 
   /** All that waits, since one announcement stands for more than one claim can hold. */
-  markRung(reader: Party): void {
-    this.mailboxes.change(this.waitingFor(reader), { hasRung: true });
+  markRung(reader: Party, carrier: string): void {
+    this.mailboxes.change(
+      this.waitingFor(reader).filter(({ rungBy }) => !rungBy),
+      { rungBy: carrier },
+    );
+  }
+
+  /** Undoes what a reply that never arrived was to deliver, announce or remind of. */
+  takeBack(carrier: string): void {
+    const markedIn = (mark: 'receipt' | 'rungBy' | 'reminder'): Stored[] =>
+      this.mailboxes.all().filter((message) => message[mark] === carrier);
+    this.mailboxes.change(markedIn('rungBy'), { rungBy: '' });
+    this.mailboxes.change(markedIn('reminder'), { reminder: '' });
+    this.giveBack(markedIn('receipt'));
   }
 
   /** For a reply that may be lost: says that mail is waiting, and takes none. Empty when there is none. */

@@ -8,8 +8,8 @@ export interface Stored extends Message {
   readonly receipt?: string;
   /** Until when it is set aside for the wake claim that `receipt` names, in milliseconds since the epoch. */
   readonly claimedUntil?: number;
-  /** A turn was started to announce it, so it starts no other by waking or announcing. */
-  readonly hasRung?: boolean;
+  /** The stop or wake claim that started a turn to announce it. It starts no other. */
+  readonly rungBy?: string;
   /** The stop that was held because this request had no answer. */
   readonly reminder?: string;
   /** Its place among the letters to another machine. */

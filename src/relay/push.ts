@@ -7,7 +7,7 @@ import { MCP_SERVER_NAME } from '../core/product';
 import type { Member } from '../core/roster';
 import type { RelaySettings } from '../core/settings';
 import type { Collisions } from './collisions';
-import { type Carrier, type Delivery, ROOM } from './delivery';
+import { type Delivery, ROOM } from './delivery';
 import type { Directory } from './directory';
 import type { ExtraTurns } from './extraTurns';
 import type { Stops } from './stops';
@@ -22,7 +22,6 @@ export interface Firing {
   /** When the hook began, which may be before this hub did. */
   readonly began: number;
   readonly patience: Patience;
-  readonly carrier: Carrier;
 }
 
 /** What the relay adds to a hook's reply. */
@@ -58,8 +57,8 @@ export class Push {
     return { ...outcome, inject: [...before, mail].filter(Boolean).join('\n') || undefined };
   }
 
-  private mailAt(party: Party, { event, carrier }: Firing, room: number): string {
-    return event.textMayVanish ? this.delivery.announcementFor(party) : this.delivery.take(party, carrier, room).text;
+  private mailAt(party: Party, { event }: Firing, room: number): string {
+    return event.textMayVanish ? this.delivery.announcementFor(party) : this.delivery.take(party, event.id, room).text;
   }
 
   /** A session that is alone has no use for its name, and learns it with its first message. */

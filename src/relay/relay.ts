@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { MessageActivity, Named } from '../core/activity';
-import type { Outcome } from '../core/events';
+import type { Outcome, Unheard } from '../core/events';
 import { isUser, type Mail, type Message, type Party } from '../core/messages';
 import type { HubPaths } from '../core/paths';
 import type { Roster } from '../core/roster';
@@ -9,7 +9,7 @@ import type { SettingsFile } from '../core/settingsFile';
 import { clip } from '../core/text';
 import { Changes } from './changes';
 import { Collisions } from './collisions';
-import { type Carrier, Delivery } from './delivery';
+import { Delivery } from './delivery';
 import { Directory } from './directory';
 import { ExtraTurns } from './extraTurns';
 import { Machines } from './machines/machines';
@@ -76,7 +76,7 @@ export class Relay {
   async answerTo(
     request: Message,
     seconds: number,
-    carrier: Carrier,
+    carrier: string,
     signal: AbortSignal,
   ): Promise<Mail & { request: Message }> {
     const current = (): Message => plain(this.mailboxes.get(request.id) ?? request);
@@ -90,6 +90,13 @@ export class Relay {
     await this.changes.until(isOver, Date.parse(request.time) + 1000 * seconds, signal);
     signal.throwIfAborted();
     return { ...this.delivery.take(request.from, carrier), request: current() };
+  }
+
+  takeBack({ id, hook }: Unheard): void {
+    if (hook?.kind === 'stop' && !hook.subagent) this.roster.markStopped(hook);
+    this.delivery.takeBack(id);
+    this.collisions.takeBack(id);
+    this.changes.announce();
   }
 
   /** Oldest first. */

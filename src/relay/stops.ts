@@ -33,31 +33,33 @@ export class Stops {
     return text || undefined;
   }
 
-  private mailFor(me: Party, { event, carrier }: Firing): string | undefined {
-    if (event.textMayVanish) return this.announcementFor(me);
-    const isRetry = this.delivery.givenTo(me, carrier.id).length > 0;
+  private mailFor(me: Party, { event }: Firing): string | undefined {
+    if (event.textMayVanish) return this.announcementFor(me, event.id);
+    const isRetry = this.delivery.givenTo(me, event.id).length > 0;
     if (!isRetry && !this.turns.allows(me.name, this.delivery.waitingFor(me))) return undefined;
-    const { messages, text } = this.delivery.take(me, carrier);
+    const { messages, text } = this.delivery.take(me, event.id);
     if (!isRetry) this.turns.add(me.name, messages);
     return text;
   }
 
   /** Once for each message, since the agent may leave it unread. */
-  private announcementFor(me: Party): string | undefined {
-    const news = this.delivery.waitingFor(me).filter(({ hasRung }) => !hasRung);
+  private announcementFor(me: Party, carrier: string): string | undefined {
+    const waiting = this.delivery.waitingFor(me);
+    if (waiting.some(({ rungBy }) => rungBy === carrier)) return this.delivery.announcementFor(me);
+    const news = waiting.filter(({ rungBy }) => !rungBy);
     if (!this.turns.allows(me.name, news)) return undefined;
     this.turns.add(me.name, news);
-    this.delivery.markRung(me);
+    this.delivery.markRung(me, carrier);
     return this.delivery.announcementFor(me);
   }
 
   /** Once for each request, and not at a stop that follows a held one. */
   private reminderFor(me: Party, { event }: Firing): string | undefined {
     if (event.kind === 'stop' && event.held) return undefined;
-    const isOpen = ({ kind, state, to, from, reminder = event.id }: Stored): boolean =>
+    const isOpen = ({ kind, state, to, from, reminder }: Stored): boolean =>
       kind === 'request' &&
       state === 'delivered' &&
-      reminder === event.id &&
+      (!reminder || reminder === event.id) &&
       to.subagent === me.subagent &&
       this.roster.find(from)?.isLive !== false;
     const open = this.mailboxes.of(me.mailbox).filter(isOpen);

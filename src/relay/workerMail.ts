@@ -25,7 +25,7 @@ export class WorkerMail {
   /** Takes the messages that the worker has not been given, in their frames. Empty when there are none. */
   takeSteers(id: string): string {
     const party = this.find(id)?.party;
-    return party ? this.delivery.take(party, { id: randomUUID(), onUnheard: () => {} }, Infinity).text : '';
+    return party ? this.delivery.take(party, randomUUID(), Infinity).text : '';
   }
 
   /** Ends the worker's session, and sends its parent the result, shortened to fit. A second call does nothing. */

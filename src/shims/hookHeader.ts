@@ -23,7 +23,7 @@ export const FORWARDED_VARIABLES = [
 export const PATIENCE_SECONDS = 2;
 
 /** The Node client's first argument when the pipe hands it a ready request on stdin, by why the pipe gave up. */
-export const HANDED_OVER = { retry: '--retry', spool: '--spool' } as const;
+export const HANDED_OVER = { retry: '--retry', spool: '--spool', unheard: '--unheard' } as const;
 
 interface Firing {
   readonly harness: string | undefined;

@@ -46,6 +46,7 @@ const IS_OURS: Record<Folder, (path: string) => boolean> = {
   state: named(String.raw`(?:${STATE.join('|')})(?:\.jsonl?(?:\.1)?)?`),
   store: (path) => named(`.+-${HASH}`)(path) && existsSync(join(path, 'project.json')),
   team: named('remotes|staging|agents|commands|guards'),
+  unheard: named(String.raw`${HASH}\.json`),
 };
 const FOLDERS = Object.keys(IS_OURS) as Folder[];
 

@@ -12,11 +12,13 @@ const machine = thisMachine();
 const [mode] = process.argv.slice(2);
 
 try {
-  const wasHandedOver = mode === HANDED_OVER.retry || mode === HANDED_OVER.spool;
+  const wasHandedOver = Object.values(HANDED_OVER).some((each) => each === mode);
   const request = await (wasHandedOver
     ? new Promise<Request>((got) => readRequests(process.stdin, got))
     : ownRequest());
-  process.stdout.write(await replyTo(request), () => process.exit(0));
+  const wasHeard = mode !== HANDED_OVER.unheard && (await print(await replyTo(request)));
+  if (!wasHeard) (await import('../hookServer/hooks/withoutHub')).noteLostReply(machine, request);
+  process.exit(0);
 } catch (error) {
   openLog(hubPaths(machine), 'hook')(messageOf(error));
   // The command in the harness's config turns this into the neutral reply.
@@ -31,6 +33,11 @@ async function replyTo(request: Request): Promise<string> {
   }
   const { answerWithoutHub } = await import('../hookServer/hooks/withoutHub');
   return answerWithoutHub(machine, request);
+}
+
+/** False when whoever ran the hook no longer listens. */
+function print(reply: string): Promise<boolean> {
+  return new Promise((done) => process.stdout.on('error', () => {}).write(reply, (error) => done(!error)));
 }
 
 async function ownRequest(): Promise<Request> {

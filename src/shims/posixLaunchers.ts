@@ -81,7 +81,7 @@ eval {
   for (my $sent = 0; $sent < length $request;) { $sent += syswrite(HUB, $request, 1 << 20, $sent) || die }
   while (my ($kind, $size) = <HUB> =~ /^(\w+) (\d+)$/) {
     read(HUB, my $text, $size) == $size or die;
-    if ($kind eq 'ok') { print $text; exit 0 }
+    if ($kind eq 'ok') { $| = 1; print $text and exit 0; $next = '${HANDED_OVER.unheard}' }
     $next = '${HANDED_OVER.spool}' if $kind eq 'error';
     $kind eq 'wait' ? alarm $text : die;
   }

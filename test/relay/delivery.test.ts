@@ -33,7 +33,6 @@ test('whatever is retried, cut, claimed or restarted, each message arrives once 
     let mailboxes = new Mailboxes(file, () => {});
     const delivery = () => new Delivery(mailboxes, undefined);
     const [sent, heard] = [[], []];
-    const carrier = (id, undos = []) => ({ id, onUnheard: (undo) => undos.push(undo) });
     const idsOf = ({ messages }) => messages.map(({ id }) => id);
     let last = null;
     let claim = null;
@@ -47,16 +46,16 @@ test('whatever is retried, cut, claimed or restarted, each message arrives once 
       send: (id) => send(id, 'short'),
       sendLong: (id) => send(id, 'x'.repeat(6000)),
       take(id) {
-        const ids = idsOf(delivery().take(agent, carrier(id)));
+        const ids = idsOf(delivery().take(agent, id));
         heard.push(...ids);
         if (ids.length > 0) last = { id, ids };
       },
-      retry: () => last && expect(idsOf(delivery().take(agent, carrier(last.id)))).toEqual(last.ids),
-      cut(id, undos = []) {
-        delivery().take(agent, carrier(id, undos));
-        for (const undo of undos) undo();
+      retry: () => last && expect(idsOf(delivery().take(agent, last.id))).toEqual(last.ids),
+      cut(id) {
+        delivery().take(agent, id);
+        delivery().takeBack(id);
       },
-      claim: (id) => (claim ??= { id, ids: idsOf(delivery().claim(agent, carrier(id))) }),
+      claim: (id) => (claim ??= { id, ids: idsOf(delivery().claim(agent, id)) }),
       confirm: () => settle(true),
       return: () => settle(false),
       crash() {

@@ -2,7 +2,6 @@ import type { LiveSessions } from '../../activity/liveSessions';
 import type { LiveSession } from '../../core/activity';
 import { isUser, LONGEST_ASK_SECONDS, type Party } from '../../core/messages';
 import { projectOf } from '../../core/project';
-import type { Carrier } from '../../relay/delivery';
 import type { RemotePeer } from '../../relay/directory';
 import type { Relay } from '../../relay/relay';
 import type { Caller, Handlers, Params, RelayApi, Result } from '../api';
@@ -13,7 +12,10 @@ import type { RelayCallers } from './relayCallers';
 /** The relay's calls, each made in the name of whoever is really calling. */
 export function relayCalls(relay: Relay, sessions: LiveSessions, callers: RelayCallers): Handlers<RelayApi> {
   const { directory, sending, delivery, waking, collisions } = relay;
-  const carrierOf = (id: string, { onUnheard }: Sender): Carrier => ({ id, onUnheard });
+  const carrierOf = (id: string, sender: Sender): string => {
+    sender.onUnheard(() => relay.takeBack({ id }));
+    return id;
+  };
   const scopeOf = ({ caller, allProjects }: Params<'workedFiles'>): ((party: Party) => boolean) => {
     const key = caller.projectKey ?? projectOf(caller.folder).key;
     return ({ project }) => allProjects || project === key;

@@ -2,7 +2,7 @@ import { isAbsolute, sep } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { type HookPoint, TIMEOUT_SECONDS } from '../../connectors/dialect';
 import { realCaller } from '../../connectors/dialects/realCaller';
-import type { Happening, HubEvent, Outcome } from '../../core/events';
+import type { Happening, HubEvent, Outcome, Unheard } from '../../core/events';
 import type { Environment } from '../../core/machine';
 import { PROJECT_FLAG } from '../../core/product';
 import { LONGEST_PATH } from '../../core/project';
@@ -108,6 +108,10 @@ function happeningsAt(point: HookPoint, { payload, flaw }: ReadPayload, isPlaced
 
 function isFolder(path: string | undefined): path is string {
   return path !== undefined && isAbsolute(path) && path.length <= LONGEST_PATH && !path.includes('\0');
+}
+
+export function unheardOf({ id, kind, harness, session, subagent, cwd, time }: HubEvent, { env }: Hook): Unheard {
+  return { id, hook: { kind, harness, session, subagent, cwd, time, disable: env.HARNESS_HUB_DISABLE } };
 }
 
 function deadlineOf(began: number, timeoutSeconds: number): number {

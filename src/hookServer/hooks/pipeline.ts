@@ -1,7 +1,7 @@
 import { activityOf, filesOf } from '../../activity/hookActivity';
 import type { HookActivity } from '../../core/activity';
 import { HubClosing, messageOf } from '../../core/errors';
-import type { HubEvent, Outcome } from '../../core/events';
+import type { HubEvent, Outcome, Unheard } from '../../core/events';
 import { markSeen } from '../../core/lastSeen';
 import type { Log } from '../../core/log';
 import type { Machine } from '../../core/machine';
@@ -14,7 +14,7 @@ import type { Features } from '../features';
 import type { Sender } from '../socket/listener';
 import type { Request } from '../socket/wire';
 import { Copies } from './copies';
-import { type Hook, readSettledHook } from './hook';
+import { type Hook, readSettledHook, unheardOf } from './hook';
 import { patienceOf } from './patience';
 import { SharedVerdicts } from './sharedVerdicts';
 
@@ -27,7 +27,6 @@ interface Passage {
   /** The absolute paths that its tool call names. */
   readonly files: readonly string[];
   readonly patience: Patience;
-  readonly sender: Sender;
 }
 
 const MARK_SEEN_EVERY_MS = 1000;
@@ -58,12 +57,23 @@ export class Pipeline {
     return hook.reply(outcome);
   }
 
+  /** Makes what a lost reply carried due again. */
+  takeBack(unheard: Unheard): void {
+    const { relay, memory, settings } = this.features;
+    relay.takeBack(unheard);
+    const { id, hook } = unheard;
+    if (!hook) return;
+    const project = projectOf(hook.cwd);
+    memory.takeBack({ ...hook, id }, project, settings.inForce(hook.cwd, project, hook.disable).memory);
+  }
+
   private async outcomeOf(event: HubEvent, hook: Hook, sender: Sender): Promise<Outcome> {
     const standing = this.copies.standingOf(hook.source, event);
     if (standing === 'unwanted') return {};
     const passage = this.passageOf(event, hook, sender);
     if (standing === 'copy') return this.judge(passage);
 
+    sender.onUnheard(() => this.takeBack(unheardOf(event, hook)));
     // A call is shown before the question that it may raise. Any other event waits for what memory makes of it.
     if (isGuarded(event)) this.show(passage);
     const verdict = await this.judge(passage);
@@ -77,7 +87,7 @@ export class Pipeline {
     const project = projectOf(event.cwd);
     const settings = this.features.settings.inForce(event.cwd, project, hook.env.HARNESS_HUB_DISABLE);
     const patience = patienceOf(sender, hook.deadline);
-    return { event, hook, project, settings, files: filesOf(event), patience, sender };
+    return { event, hook, project, settings, files: filesOf(event), patience };
   }
 
   private async judge({ event, hook, project, settings, patience }: Passage): Promise<Outcome> {
@@ -111,10 +121,9 @@ export class Pipeline {
 
   /** A failure of the relay costs neither the verdict nor the recall. */
   private async relay(outcome: Outcome, passage: Passage): Promise<Outcome> {
-    const { event, hook, settings, files, patience, sender } = passage;
+    const { event, hook, settings, files, patience } = passage;
     if (!isRelayOpenTo(settings, event.harness)) return outcome;
-    const carrier = { id: event.id, onUnheard: sender.onUnheard };
-    const firing = { event, files, env: hook.env, settings: settings.relay, began: hook.began, patience, carrier };
+    const firing = { event, files, env: hook.env, settings: settings.relay, began: hook.began, patience };
     try {
       return await this.features.relay.handle(outcome, firing);
     } catch (error) {

@@ -13,9 +13,10 @@ import { recordOf } from '../../memory/capture';
 import { spool } from '../../memory/spool';
 import type { UnhookedCall } from '../api';
 import type { Request } from '../socket/wire';
+import { noteUnheard } from '../unheard';
 import { Copies } from './copies';
 import { createJudge } from './createJudge';
-import { type Hook, readSettledHook } from './hook';
+import { type Hook, readHook, readSettledHook, unheardOf } from './hook';
 import { ownPatience } from './patience';
 import { caseOf, UNHOOKED_PATIENCE_MS } from './unhookedCall';
 
@@ -24,12 +25,22 @@ const NO_BROWSING = `${SHOWN_FOLDER} cannot be used now, because Harness Hub is 
 /** Answers a hook in its own process when no hub will: guards as ever, keeps the record for later, and recalls nothing. */
 export async function answerWithoutHub(machine: Machine, request: Request): Promise<string> {
   const hook = await readSettledHook(request);
+  if (hook.env.HARNESS_HUB_PROBE === '1') return hook.reply({});
+  noteLostReply(machine, request);
   let outcome: Outcome = {};
-  if (hook.env.HARNESS_HUB_PROBE !== '1') for (const event of hook.events) outcome = await handle(machine, event, hook);
+  for (const event of hook.events) outcome = await handle(machine, event, hook);
   return hook.reply(outcome);
 }
 
-/** The same for the hub's `guardCall`. */
+/** A hub may have marked mail and recalled text as given to this hook. */
+export function noteLostReply(machine: Machine, request: Request): void {
+  const hook = readHook(request);
+  const event = hook.events.at(-1);
+  if (event && new Copies(machine).standingOf(hook.source, event) === 'counts')
+    noteUnheard(hubPaths(machine), unheardOf(event, hook));
+}
+
+/** Answers the hub's `guardCall` in the same way. */
 export function guardWithoutHub(machine: Machine, call: UnhookedCall): Promise<Pick<Outcome, 'deny'>> {
   const patience = ownPatience(Date.now() + UNHOOKED_PATIENCE_MS);
   return ownGuard(machine).decide(caseOf(call, randomUUID(), new SettingsFile(machine), patience));

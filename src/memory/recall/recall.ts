@@ -8,6 +8,8 @@ import { bearingOn } from './bearing';
 import { blockOf, fitting, tokensIn } from './budget';
 import { digestOf } from './digest';
 
+export type LostEvent = Pick<HubEvent, 'id' | 'kind' | 'harness' | 'session' | 'subagent' | 'time'>;
+
 const TOKENS = { digest: 580, prompt: 390, leastReminder: 220 };
 const MOST_WAITING_PROMPTS = 200;
 const NO_RECALL = /<no-recall\s*\/?>/i;
@@ -50,6 +52,15 @@ export class Recall {
       if (lines.length > 0) note('prompt', lines);
     }
     return blockOf(given().flatMap(({ lines }) => lines)) || undefined;
+  }
+
+  /** What the event was told may be told again, and a digest that was lost takes the next chance. */
+  takeBack({ id, kind, harness, session, subagent, time }: LostEvent, project: Project): void {
+    if (subagent) return;
+    const { recalls } = this.library.projects.open(project.key);
+    recalls.remove(recalls.of(harness, session).filter((each) => each.event === id && isText(each)));
+    if (kind === 'session-start')
+      recalls.add({ event: '', harness, session, time: new Date(time).toISOString(), kind: 'missed', lines: [] });
   }
 
   private digest(event: HubEvent, project: Project, history: readonly Injection[], budget: number): RecalledLine[] {
@@ -96,6 +107,10 @@ export class Recall {
   }
 }
 
+function isText({ kind }: Injection): boolean {
+  return kind === 'digest' || kind === 'prompt';
+}
+
 function markOf(event: HubEvent): 'off' | 'compacted' | undefined {
   if (event.kind === 'prompt') return NO_RECALL.test(withoutRecall(event.text)) ? 'off' : undefined;
   return event.kind === 'compaction' || (event.kind === 'session-start' && event.reason === 'compact')
@@ -106,7 +121,9 @@ function markOf(event: HubEvent): 'off' | 'compacted' | undefined {
 /** A session that was under way before we heard of it has its context, and gets no digest until that is compacted. */
 function isDigestDue(event: HubEvent, history: readonly Injection[]): boolean {
   const isFresh =
-    event.kind === 'session-start' || !event.injectsAtStart || history.some(({ kind }) => kind === 'compacted');
+    event.kind === 'session-start' ||
+    !event.injectsAtStart ||
+    history.some(({ kind }) => kind === 'compacted' || kind === 'missed');
   return isFresh && !sinceCompaction(history).some(({ kind }) => kind === 'digest');
 }
 

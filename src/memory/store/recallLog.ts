@@ -11,7 +11,8 @@ export interface Injection {
   readonly harness: string;
   readonly session: string;
   readonly time: string;
-  readonly kind: 'digest' | 'prompt' | 'compacted' | 'off';
+  /** `missed`: the reply at the session's start never arrived. */
+  readonly kind: 'digest' | 'prompt' | 'compacted' | 'off' | 'missed';
   readonly lines: readonly RecalledLine[];
 }
 
@@ -50,6 +51,11 @@ export class RecallLog {
     this.remember(injection);
     if (this.bySession.size > 2 * SESSIONS_KEPT)
       this.replaceWith([...this.bySession.values()].slice(-SESSIONS_KEPT).flat());
+  }
+
+  remove(injections: readonly Injection[]): void {
+    if (injections.length > 0)
+      this.replaceWith([...this.bySession.values()].flat().filter((each) => !injections.includes(each)));
   }
 
   /** Removes the text that came from these records. */

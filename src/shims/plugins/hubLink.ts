@@ -99,7 +99,7 @@ export class HubLink {
     }
   }
 
-  /** The Node client starts a hub or spools the event. Past the deadline it carries on without us. */
+  /** The Node client starts a hub or spools the event. Past the deadline it carries on, and finds that nobody listens. */
   private handOver(request: Request, mode: string, deadline: AbortSignal): Promise<string> {
     const { command, args } = launcherCall(this.machine, 'hook', [mode]);
     const client = spawn(command, args, { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
@@ -107,8 +107,12 @@ export class HubLink {
       client.on('error', reject);
       client.stdin.on('error', reject).end(encodeRequest(request));
       text(client.stdout).then(resolve, reject);
-      deadline.addEventListener('abort', () => resolve(''));
-      if (deadline.aborted) resolve('');
+      const giveUp = (): void => {
+        resolve('');
+        client.stdout.destroy();
+      };
+      deadline.addEventListener('abort', giveUp);
+      if (deadline.aborted) giveUp();
     });
   }
 }
