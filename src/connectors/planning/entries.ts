@@ -126,7 +126,6 @@ function putPermission(editor: ConfigEditor, part: Permission): void {
   editor.report(`The permission ${name}`, isSet ? 'was changed' : 'is missing');
   editor.add(part.at, part.key, part.value);
   record.permissions = [...new Set([...record.permissions, permissionAddress(part)])];
-  draft.notes.add(`${file.path} allows ${name} without asking.`);
 }
 
 function removePermission(editor: ConfigEditor, part: Permission): void {

@@ -5,7 +5,7 @@ import { putDefinition, removeDefinition } from '../skills/definitions';
 import { putSkill, removeSkill } from '../skills/placing';
 import { ConfigEditor } from './configEditor';
 import type { Draft } from './draft';
-import { permissionAddress, putEntries, removeEntries } from './entries';
+import { findPermission, permissionAddress, permissionName, putEntries, removeEntries } from './entries';
 import { partsInUse } from './manifest';
 import { putFile, removeFile } from './ownedFiles';
 import { type Found, findAll } from './recognize';
@@ -81,7 +81,13 @@ function editConfig(
 
   for (const part of unwanted.toReversed()) removeEntries(editor, part);
   if (wanted.length > 0) editor.addRequiredKeys();
+  const missing = wanted
+    .filter((part) => part.kind === 'permission')
+    .filter((part) => !findPermission(editor.data, part));
   for (const part of wanted) putEntries(editor, part);
+
+  const granted = missing.filter((part) => findPermission(editor.data, part)).map(permissionName);
+  if (granted.length > 0) draft.notes.add(`${file.path} allows ${granted.join(', ')} without asking.`);
 
   for (const [index, { name, path }] of foreignHooks().entries()) {
     if (String(path) === String(before[index]?.path)) continue;
