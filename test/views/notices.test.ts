@@ -39,3 +39,14 @@ test('no text can become an icon or a link', () => {
     }),
   );
 });
+
+test('where no claim can be written, each window still tells of a notice, and only once', () => {
+  const sandbox = useSandbox();
+  sandbox.write(sandbox.paths.state, 'A file where a folder should be.');
+  const claims = new Claims(sandbox.paths);
+  expect(claims.claim(drift)).toBe(true);
+  claims.keepOnly([drift.subject], Date.now());
+  expect([claims.isClaimed(drift), claims.claim(drift)]).toEqual([true, false]);
+  claims.keepOnly([], Date.now());
+  expect(claims.claim(drift)).toBe(true);
+});

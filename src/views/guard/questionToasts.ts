@@ -65,13 +65,8 @@ export class QuestionToasts {
   }
 
   private claim({ id }: Question): boolean {
-    try {
-      this.claims.keepOnly([], Date.now() - KEEP_CLAIMS_MS);
-      return this.claims.claim({ subject: id, details: '' });
-    } catch {
-      // On a full disk, a toast in every window is better than none.
-      return true;
-    }
+    this.claims.keepOnly([], Date.now() - KEEP_CLAIMS_MS);
+    return this.claims.claim({ subject: id, details: '' });
   }
 
   private noteFocus(): void {

@@ -1,6 +1,5 @@
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode } from '../../core/errors';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
 import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/privateFiles';
@@ -11,27 +10,32 @@ export interface Notice {
   readonly details: string;
 }
 
-/** Records, for all windows and across restarts, which notices have been shown or ignored: a file for each. */
+/**
+ * Records, for all windows and across restarts, which notices have been shown or ignored: a file for each. Where none
+ * can be written, each window remembers its own, since that is when the user most needs telling.
+ */
 export class Claims {
   private readonly folder: string;
+  private readonly unwritten = new Set<string>();
 
   constructor(paths: HubPaths, kind: 'notices' | 'questions' | 'announced-messages' | 'announced-assets' = 'notices') {
     this.folder = join(paths.state, kind);
   }
 
   isClaimed(notice: Notice): boolean {
-    return this.sizeOf(notice) !== undefined;
+    return this.unwritten.has(this.fileOf(notice)) || this.sizeOf(notice) !== undefined;
   }
 
   /** True for exactly one of the windows that try. */
   claim(notice: Notice): boolean {
+    if (this.unwritten.has(this.fileOf(notice))) return false;
     try {
       this.write(notice, '', 'wx');
-      return true;
-    } catch (error) {
-      if (hasCode(error, 'EEXIST')) return false;
-      throw error;
+    } catch {
+      if (this.isClaimed(notice)) return false;
+      this.unwritten.add(this.fileOf(notice));
     }
+    return true;
   }
 
   ignore(notice: Notice): void {
@@ -47,11 +51,16 @@ export class Claims {
    * their window knew more than the caller does.
    */
   keepOnly(subjects: readonly string[], time: number): void {
-    const kept = subjects.map((subject) => shortHash(subject));
-    for (const name of namesIn(this.folder)) {
-      const file = join(this.folder, name);
-      const claimedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? time;
-      if (claimedAt < time && !kept.some((prefix) => name.startsWith(prefix))) rmSync(file, { force: true });
+    const kept = subjects.map((subject) => join(this.folder, shortHash(subject)));
+    const isKept = (file: string): boolean => kept.some((prefix) => file.startsWith(prefix));
+    for (const file of this.unwritten) if (!isKept(file)) this.unwritten.delete(file);
+    try {
+      for (const file of namesIn(this.folder).map((name) => join(this.folder, name))) {
+        const claimedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? time;
+        if (claimedAt < time && !isKept(file)) rmSync(file, { force: true });
+      }
+    } catch {
+      // A claim that cannot be removed now is tried again next time.
     }
   }
 
