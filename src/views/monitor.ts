@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Versions } from '../connectors/running/versions';
-import { learnHarnessNames } from './agents/agentText';
 import { PathWatcher } from './pathWatcher';
-import { trustedRoots } from './ui/folders';
+import { openPaths, trustedRoots } from './ui/folders';
+import { learnHarnessNames } from './ui/harnessNames';
 import { type Failure, failureOf } from './wiring/failure';
 import type { Survey } from './wiring/survey';
 import type { Wiring } from './wiring/wiring';
@@ -81,7 +81,7 @@ export class Monitor {
     if (this.isAskingVersions) return;
     this.isAskingVersions = true;
     const ids = harnesses.map(({ id }) => id);
-    const versions = await this.wiring.call('versions', ids).catch(() => this.versions);
+    const versions = await this.wiring.call('versions', ids, openPaths()).catch(() => this.versions);
     this.isAskingVersions = false;
     if (this.survey?.harnesses.some(({ id }) => !ids.includes(id))) this.refreshSoon();
     if (isDeepStrictEqual(versions, this.versions)) return;

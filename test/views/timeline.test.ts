@@ -121,6 +121,30 @@ test('a call, message, hand-off or worker is one mark, whose arrow finds its ses
   expect(changed).toEqual(['e1', 'message m', 'handoff h', 'worker w', 'e8']);
 });
 
+test('extending a plot gives what plotting anew would, or says that it cannot', () => {
+  const otter = { name: 'codex-otter', harness: 'codex', session: 'x' };
+  const kinds = fc.constantFrom(
+    { kind: 'prompt', recalled: 9 },
+    { kind: 'before-tool', text: 'make' },
+    { kind: 'after-tool', text: 'make', status: 'failed' },
+    { kind: 'stop', session: 'y' },
+    { kind: 'worker', worker: 'w', to: { ...otter, name: 'codex-wren', session: 'y' }, state: 'started' },
+  );
+  const lives = fc.constantFrom([], [otter], [{ ...otter, status: 'done' }]);
+  fc.assert(
+    fc.property(fc.array(kinds), fc.array(kinds, { maxLength: 3 }), lives, lives, (first, later, before, now) => {
+      const events = eventsOf(...first, ...later);
+      const plotFirst = () => new Plot(events.slice(0, first.length), before);
+      const [plot, anew] = [plotFirst(), new Plot(events, now)];
+      const added = plot.extend(events.slice(first.length), now);
+      if (before === now && !later.some(({ to }) => to)) expect(added).toEqual(anew.marksSince(plotFirst()));
+      expect([plot.marks, plot.lanes]).toEqual(
+        [added ? anew : plotFirst()].flatMap(({ marks, lanes }) => [marks, lanes]),
+      );
+    }),
+  );
+});
+
 test('live lanes come first, and a session that has ended keeps its name', () => {
   const events = eventsOf({ kind: 'prompt', session: 'old' }, { kind: 'prompt' });
   const live = [{ name: 'codex-otter', harness: 'codex', session: 'x' }];

@@ -3,10 +3,11 @@ import type { ActivityEvent, AgentStatus, Decision, LiveSession } from '../../co
 import type { Question } from '../../core/findings';
 import { age, plural } from '../../core/text';
 import { alwaysText, choicesFor, reasonsOf, rulingText } from '../guard/guardText';
+import { harnessName } from '../ui/harnessNames';
 import { glimpse, revealed } from '../ui/literal';
 import { ICONS, Row, type RowOptions } from '../ui/rows';
 import { facts } from '../ui/words';
-import { harnessName, projectName, sessionKey } from './agentText';
+import { projectName, sessionKey } from './agentText';
 import { eventRows } from './eventRows';
 
 const LONGEST = { label: 36, tooltip: 600 };

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { ActivityEvent } from '../../core/activity';
 import { rulingText } from '../guard/guardText';
+import { harnessName } from '../ui/harnessNames';
 import { glimpse, revealed } from '../ui/literal';
 import { Row } from '../ui/rows';
 import { facts } from '../ui/words';
-import { harnessName } from './agentText';
 
 type Look = readonly [label: string, icon: string];
 

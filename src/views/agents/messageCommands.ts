@@ -2,12 +2,13 @@ import * as vscode from 'vscode';
 import { isUser, LONGEST_MESSAGE, type Message } from '../../core/messages';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
+import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal, revealed } from '../ui/literal';
 import { inform } from '../ui/messages';
 import { pickOne } from '../ui/picks';
 import { facts } from '../ui/words';
 import type { Agents } from './agents';
-import { harnessName, projectName } from './agentText';
+import { projectName } from './agentText';
 import { inThisWindow } from './inThisWindow';
 import { isUnread, partiesText, stateText } from './messageText';
 

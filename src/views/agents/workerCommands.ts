@@ -1,18 +1,17 @@
 import * as vscode from 'vscode';
+import { projectOf } from '../../core/project';
 import { spawnWorker } from '../../hookServer/errands/spawnWorker';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { chooseRoot, mayLaunch } from '../ui/folders';
+import { harnessName } from '../ui/harnessNames';
 import { confirm, inform, withProgress } from '../ui/messages';
 import { pickOne } from '../ui/picks';
 import type { Agents } from './agents';
-import { harnessName } from './agentText';
 import { askForText } from './messageCommands';
 
-const PLACES = [
-  { label: 'In This Folder', description: 'it changes your files', worktree: false },
-  { label: 'In Its Own Git Worktree', description: 'on a new branch', worktree: true },
-];
+const IN_WORKTREE = { label: 'In Its Own Git Worktree', description: 'on a new branch', worktree: true };
+const IN_FOLDER = { label: 'In This Folder', description: 'it changes your files', worktree: false };
 
 export function workerCommands(context: Context, agents: Agents): Commands {
   return {
@@ -42,7 +41,9 @@ export async function pickWorkerHarness(
 
 async function startWorker({ machine, runtimeFolder, wiring }: Context, folder: string): Promise<void> {
   const harness = await pickWorkerHarness(wiring, folder);
-  const place = harness && (await vscode.window.showQuickPick(PLACES, { placeHolder: 'Where should it work?' }));
+  const { key, root } = projectOf(folder);
+  const places = key === root ? [IN_FOLDER] : [IN_WORKTREE, IN_FOLDER];
+  const place = harness && (await vscode.window.showQuickPick(places, { placeHolder: 'Where should it work?' }));
   const task = place && (await askForText(`Task for ${harness.label}`, 'Its result comes to you as a message.'));
   if (!task) return;
   const order = { caller: { kind: 'user', folder } as const, harness: harness.id, task, worktree: place.worktree };

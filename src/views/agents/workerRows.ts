@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import type { LiveSession } from '../../core/activity';
 import { age } from '../../core/text';
 import type { Worker } from '../../relay/workers/worker';
+import { harnessName } from '../ui/harnessNames';
 import { glimpse, revealed } from '../ui/literal';
 import { ICONS, Row } from '../ui/rows';
 import { facts } from '../ui/words';
-import { harnessName } from './agentText';
 
 const LONGEST = { description: 80, tooltip: 600 };
 const ENDED_SHOWN_FOR_MS = 10 * 60_000;

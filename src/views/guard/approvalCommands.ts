@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import type { Answer, Question } from '../../core/findings';
 import type { Agents } from '../agents/agents';
-import { harnessName, projectName } from '../agents/agentText';
+import { projectName } from '../agents/agentText';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
+import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal } from '../ui/literal';
 import { inform } from '../ui/messages';
 import { pickOne } from '../ui/picks';
@@ -45,7 +46,9 @@ export function approvalCommands({ documents }: Context, agents: Agents): Comman
 }
 
 async function pickAnswer(question: Question): Promise<Answer | undefined> {
-  const items = choicesFor(question).map(({ title, answer }) => ({
+  // The first is what a stray Enter chooses.
+  const choices = choicesFor(question).toSorted((a, b) => Number(b.answer === 'deny') - Number(a.answer === 'deny'));
+  const items = choices.map(({ title, answer }) => ({
     label: title,
     description: answer === 'always' ? literal(alwaysText(question)) : undefined,
     answer,

@@ -1,7 +1,8 @@
 import type { Decision } from '../../core/activity';
 import type { Answer, Finding, Question } from '../../core/findings';
 import { plural } from '../../core/text';
-import { harnessName, projectName } from '../agents/agentText';
+import { projectName } from '../agents/agentText';
+import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal, revealed } from '../ui/literal';
 import { facts, folderOfKey } from '../ui/words';
 

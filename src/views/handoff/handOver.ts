@@ -3,10 +3,11 @@ import type { Way } from '../../connectors/running/opening';
 import { messageOf } from '../../core/errors';
 import type { HandoffBrief } from '../../relay/handoff/handoff';
 import type { Agents } from '../agents/agents';
-import { harnessName } from '../agents/agentText';
 import type { Context } from '../context';
+import { harnessName } from '../ui/harnessNames';
 import { literal } from '../ui/literal';
 import { showFailure } from '../ui/messages';
+import { exitCodeOf, runInTerminal } from '../ui/terminal';
 
 /** Opens a harness with a prompt, and tells the hub that it did, or why it could not. */
 export async function handOver({ wiring }: Context, agents: Agents, brief: HandoffBrief, way: Way): Promise<void> {
@@ -26,17 +27,7 @@ export async function handOver({ wiring }: Context, agents: Agents, brief: Hando
     await record({ prompt: opening.prompt });
     if (opening.kind === 'link') return await openLink(opening.url, name);
     const { command, args, env, warnings } = opening;
-    // The program is the terminal's own process, so no shell reads its arguments. A reload must not start it again.
-    const cwd = vscode.Uri.file(handoff.folder);
-    const terminal = vscode.window.createTerminal({
-      name,
-      shellPath: command,
-      shellArgs: [...args],
-      cwd,
-      env,
-      isTransient: true,
-    });
-    terminal.show();
+    const terminal = runInTerminal({ name, program: command, args, folder: handoff.folder, env });
     if (warnings.length > 0) void vscode.window.showWarningMessage(literal(warnings.join(' ')));
     // Once a session has taken the work up, the hand-off has succeeded, however that session ends.
     let hasArrived = false;
@@ -57,15 +48,4 @@ async function openLink(url: string, name: string): Promise<void> {
   // The editor takes a string as it is. A Uri would decode the prompt, which would then end at its first `&` or `#`.
   const isOpened = await vscode.env.openExternal(url as unknown as vscode.Uri);
   if (!isOpened) throw new Error(`The link to ${name} was not opened.`);
-}
-
-function exitCodeOf(terminal: vscode.Terminal): Promise<number | undefined> {
-  return new Promise((done) => {
-    const listener = vscode.window.onDidCloseTerminal((closed) => {
-      if (closed !== terminal) return;
-      listener.dispose();
-      const { code, reason } = closed.exitStatus ?? {};
-      done(reason === vscode.TerminalExitReason.Process ? code : undefined);
-    });
-  });
 }

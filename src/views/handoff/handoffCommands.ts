@@ -5,13 +5,14 @@ import type { Way } from '../../connectors/running/opening';
 import { isInside } from '../../core/project';
 import type { HandoffBrief } from '../../relay/handoff/handoff';
 import type { Agents } from '../agents/agents';
-import { harnessName, projectName } from '../agents/agentText';
+import { projectName } from '../agents/agentText';
 import { askForText } from '../agents/messageCommands';
 import type { Context } from '../context';
-import { itemAt, READ_SCHEME, uriAmong } from '../memory/items';
+import { itemAt, READ_SCHEME } from '../memory/items';
 import type { MemoryLink } from '../memory/memoryLink';
-import type { Commands } from '../ui/commands';
+import { type Commands, uriAmong } from '../ui/commands';
 import { chooseRootOf, mayLaunch } from '../ui/folders';
+import { harnessName } from '../ui/harnessNames';
 import { literal } from '../ui/literal';
 import { inform } from '../ui/messages';
 import { pickOne } from '../ui/picks';
@@ -61,8 +62,7 @@ async function chooseSource(
   subjects: readonly string[],
 ): Promise<Source | undefined> {
   const named = agents.sessions.filter(({ name }) => subjects.includes(name));
-  const isStored = subjects.length === 0 || subjects.some((subject) => subject.startsWith(READ_SCHEME));
-  const uri = isStored ? uriAmong(subjects, READ_SCHEME) : undefined;
+  const uri = uriAmong(subjects, READ_SCHEME);
   const item = uri && itemAt(uri);
   if (item && item.kind !== 'note')
     return { folder: item.folder, brief: (to) => memory.read(item, 'handoffBrief', { from: item.id, to }) };

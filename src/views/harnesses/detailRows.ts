@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { plural } from '../../core/text';
-import { copyTooltip } from '../servers/serversView';
+import { copyTooltip } from '../servers/serverRows';
 import { Row } from '../ui/rows';
 import type { Survey, SurveyedHarness } from '../wiring/survey';
 

@@ -40,7 +40,6 @@ export function harnessCommands(context: Context): Commands {
     };
   return {
     connect: on('connect', connect),
-    // The view's title bar passes on the focused row, which is beside the point here.
     connectAll: () => on('connect', connect, true)([]),
     update: on('update', update),
     repair: on('repair', repair),

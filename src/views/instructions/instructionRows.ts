@@ -1,6 +1,7 @@
 import { basename, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { InstructionStatus } from '../../connectors/report';
+import { harnessName } from '../ui/harnessNames';
 import { failureRow, ICONS, Row } from '../ui/rows';
 import type { ProjectSurvey, Survey } from '../wiring/survey';
 
@@ -36,22 +37,22 @@ function projectRow(project: ProjectSurvey, survey: Survey): Row {
     actions: [synced ? 'stopSync' : 'sync'],
     children: [
       ...(failure ? [failureRow(failure)] : []),
-      ...project.instructions.map((instruction) => instructionRow(instruction, project, survey)),
+      ...project.instructions.map((instruction) => instructionRow(instruction, project)),
     ],
     expanded: true,
   });
 }
 
-function instructionRow(instruction: InstructionStatus, { root }: ProjectSurvey, { harnesses }: Survey): Row {
+function instructionRow(instruction: InstructionStatus, { root }: ProjectSurvey): Row {
   const { state, file, obstacle } = instruction;
-  const harness = harnesses.find(({ id }) => id === instruction.harness)?.name ?? instruction.harness;
+  const harness = harnessName(instruction.harness);
   return new Row({
     label: state === 'native' ? harness : relative(root, file),
     description: obstacle ? `cannot be synced: ${obstacle}` : STATES[state].text,
     tooltip: [`${harness}: ${STATES[state].text}`, obstacle ?? file],
     icon: obstacle ? ICONS.warning : STATES[state].icon,
     subjects: [root],
-    actions: state === 'drifted' && !obstacle ? ['overwrite'] : [],
+    actions: state === 'drifted' && !obstacle ? ['showBlockDiff', 'overwrite'] : [],
     opens: instruction,
   });
 }

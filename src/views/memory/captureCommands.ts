@@ -2,12 +2,12 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { projectOf } from '../../core/project';
 import type { Context } from '../context';
-import type { Commands } from '../ui/commands';
+import { type Commands, uriAmong } from '../ui/commands';
 import { chooseRoot, trustedRoots } from '../ui/folders';
+import { harnessName } from '../ui/harnessNames';
 import { literal } from '../ui/literal';
 import { inform } from '../ui/messages';
 import { namesOf, withTilde } from '../ui/words';
-import { uriAmong } from './items';
 
 /** With no folder, it is everywhere. */
 type Scope = vscode.QuickPickItem & { readonly folder?: string };
@@ -48,7 +48,15 @@ export function captureCommands(context: Context): Commands {
       // An open folder may lie below its project's root, and either may hold the pause.
       await (folder && trustedRoots().includes(folder) ? resume(projectOf(folder).root, folder) : resume(folder));
     },
-    pauseFolder: (subjects) => pause(folderAmong(subjects)),
+    pauseFolder: async (subjects) => {
+      const folder = folderAmong(subjects);
+      await pause(folder);
+      const limit = 'One that runs elsewhere is, also when it reads these files.';
+      void vscode.window.showInformationMessage(
+        literal(`A session that runs in ${basename(folder)} is not captured. ${limit}`),
+        'OK',
+      );
+    },
     resumeFolder: (subjects) => resume(folderAmong(subjects)),
     limitHarnesses: (subjects) => limitHarnesses(context, subjects),
   };
@@ -74,11 +82,8 @@ async function limitHarnesses({ wiring, monitor }: Context, subjects: readonly s
   if (!root) return;
   const { harnesses, memory } = await monitor.refresh();
   const allowed = memory.projects.find((project) => project.root === root)?.harnesses ?? [];
-  const names = new Map([
-    ...allowed.map((id) => [id, id] as const),
-    ...harnesses.map(({ id, name }) => [id, name] as const),
-  ]);
-  const items = [...names].map(([id, name]) => ({ id, label: literal(name), picked: allowed.includes(id) }));
+  const ids = new Set([...allowed, ...harnesses.map(({ id }) => id)]);
+  const items = [...ids].map((id) => ({ id, label: literal(harnessName(id)), picked: allowed.includes(id) }));
   const chosen = await vscode.window.showQuickPick(items, {
     title: literal(`Which harnesses may read and write the memory of ${basename(root)}?`),
     placeHolder: 'Choose none to lift the limit',

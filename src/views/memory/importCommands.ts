@@ -89,7 +89,7 @@ async function showReport({ documents }: Context, report: HistoryReport): Promis
   if (gaps.length === 0) return inform(result);
   if (!(await vscode.window.showWarningMessage(`${result} Some was skipped or could not be read.`, 'Show Details')))
     return;
-  await vscode.window.showTextDocument(documents.add('import.txt', `${gaps.join('\n')}\n`));
+  await documents.showPlain('Import', `${gaps.join('\n')}\n`);
 }
 
 /** Transcripts run to hundreds of megabytes, and parsing them here would freeze every other extension. */

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
-import type { RecordKind } from '../../core/records';
+import type { MemoryRecord, RecordKind } from '../../core/records';
+import { uriAmong } from '../ui/commands';
+import { harnessName } from '../ui/harnessNames';
 
 /** Whose memory: that of an open folder, or of another project that a search from there found. */
 export interface Place {
@@ -48,13 +50,11 @@ export function itemAmong(subjects: readonly string[]): Item {
   return itemAt(uri);
 }
 
-/** The first subject with this scheme, else the active editor's document if that has it. */
-export function uriAmong(subjects: readonly string[], scheme: string): vscode.Uri | undefined {
-  const named = subjects.find((subject) => subject.startsWith(`${scheme}:`));
-  const uri = named ? vscode.Uri.parse(named) : vscode.window.activeTextEditor?.document.uri;
-  return uri?.scheme === scheme ? uri : undefined;
-}
-
 export async function openItem(item: Item, scheme?: string): Promise<void> {
   await vscode.commands.executeCommand('vscode.open', uriOf(item, scheme));
+}
+
+/** Who wrote a record: a teammate, a harness or the user. */
+export function writerOf({ author, harness }: MemoryRecord): string {
+  return author ?? harnessName(harness);
 }

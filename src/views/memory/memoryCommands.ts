@@ -1,11 +1,11 @@
-import * as vscode from 'vscode';
 import { projectOf, realPath } from '../../core/project';
 import type { Context } from '../context';
-import type { Commands } from '../ui/commands';
+import { type Commands, uriAmong } from '../ui/commands';
 import { chooseRoot, chooseRootOf } from '../ui/folders';
 import { inform } from '../ui/messages';
+import { runInTerminal } from '../ui/terminal';
 import { folderOfKey } from '../ui/words';
-import { type Item, itemAmong, openItem, uriAmong } from './items';
+import { type Item, itemAmong, openItem } from './items';
 import type { MemoryLink } from './memoryLink';
 import { reunite } from './reunite';
 import { searchMemory } from './searchPicker';
@@ -37,8 +37,5 @@ async function resumeSession({ wiring }: Context, memory: MemoryLink, item: Item
   const { summary } = await memory.read(item, 'session', { id: item.id, limit: 0 });
   const { projectKey: key } = item;
   const project = key ? { key, root: folderOfKey(key) } : projectOf(item.folder);
-  const { name, program, args, folder } = await wiring.call('resumeLaunch', summary, project);
-  // The program is the terminal's own process, so no shell reads its arguments. A reload must not start it again.
-  const cwd = vscode.Uri.file(folder);
-  vscode.window.createTerminal({ name, shellPath: program, shellArgs: args, cwd, isTransient: true }).show();
+  runInTerminal(await wiring.call('resumeLaunch', summary, project));
 }

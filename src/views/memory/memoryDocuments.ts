@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import { printable } from '../../core/text';
 import { injectedText, recordText, sessionText } from './documentText';
-import { type Item, itemAt, READ_SCHEME } from './items';
+import { type Item, itemAt, READ_SCHEME, writerOf } from './items';
 import type { MemoryLink } from './memoryLink';
 
 /** Of a longer session, the start and the end are shown. */
@@ -28,7 +28,7 @@ async function textOf(memory: MemoryLink, item: Item): Promise<string> {
   const { id, kind } = item;
   const record = await memory.recordOf(item);
   if (!record) return 'This is no longer in memory.';
-  const author = memory.writerOf(record);
+  const author = writerOf(record);
   if (kind === 'injected') return injectedText(await memory.read(item, 'session', { id, limit: 0 }), author);
   if (kind !== 'session') return recordText(record, author);
   const start = await memory.read(item, 'session', { id, limit: TURNS.first });

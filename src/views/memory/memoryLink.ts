@@ -54,17 +54,6 @@ export class MemoryLink {
     return (await this.read(item, 'get', { ids: [item.id] }))[0];
   }
 
-  /** A harness's name, or its id if it is not on this machine. */
-  nameOf(harness: string): string {
-    if (harness === 'user') return 'you';
-    return this.context.monitor.survey?.harnesses.find(({ id }) => id === harness)?.name ?? harness;
-  }
-
-  /** Who wrote a record: a teammate, a harness or the user. */
-  writerOf({ author, harness }: MemoryRecord): string {
-    return author ?? this.nameOf(harness);
-  }
-
   dispose(): void {
     clearTimeout(this.timer);
     this.watcher?.dispose();

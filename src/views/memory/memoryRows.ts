@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { MemoryRecord, SessionHeading } from '../../core/records';
 import { age, clip, oneLine, plural } from '../../core/text';
+import { harnessName } from '../ui/harnessNames';
 import { Row } from '../ui/rows';
 import { facts } from '../ui/words';
 import type { Restriction } from './captureState';
-import { uriOf } from './items';
-import type { MemoryLink } from './memoryLink';
+import { uriOf, writerOf } from './items';
 
 interface List {
   readonly id: string;
@@ -33,7 +33,7 @@ export function listRow({ id, label, icon, rows, total }: List): Row {
   return new Row({ id, label, description, icon: new vscode.ThemeIcon(icon), children, expanded: true });
 }
 
-export function noteRow(root: string, note: MemoryRecord, memory: MemoryLink): Row {
+export function noteRow(root: string, note: MemoryRecord): Row {
   const { id, text, pinned, personal, author, time } = note;
   const description = facts(author, personal && 'personal', age(time));
   return new Row({
@@ -43,7 +43,7 @@ export function noteRow(root: string, note: MemoryRecord, memory: MemoryLink): R
     tooltip: [
       ...clip(text, LONGEST_TOOLTIP).split('\n'),
       '',
-      facts(`By ${memory.writerOf(note)}`, personal && 'personal', age(time)),
+      facts(`By ${writerOf(note)}`, personal && 'personal', age(time)),
     ],
     icon: new vscode.ThemeIcon(pinned ? 'pinned' : author ? 'organization' : personal ? 'person' : 'note'),
     subjects: [root, uriOf({ folder: root, kind: 'note', id }).toString()],
@@ -52,9 +52,9 @@ export function noteRow(root: string, note: MemoryRecord, memory: MemoryLink): R
   });
 }
 
-export function sessionRow(root: string, session: SessionHeading, memory: MemoryLink): Row {
+export function sessionRow(root: string, session: SessionHeading): Row {
   const { id, goal, harness, time, branch, records } = session;
-  const description = facts(memory.nameOf(harness), age(time), branch);
+  const description = facts(harnessName(harness), age(time), branch);
   return new Row({
     id: `session ${root} ${id}`,
     label: clip(goal, LONGEST_LABEL) || plural(records, 'record'),
@@ -67,11 +67,11 @@ export function sessionRow(root: string, session: SessionHeading, memory: Memory
   });
 }
 
-export function restrictionRow(root: string, { kind, label, harnesses }: Restriction, memory: MemoryLink): Row {
+export function restrictionRow(root: string, { kind, label, harnesses }: Restriction): Row {
   const isPause = kind === 'paused';
   return new Row({
     label,
-    description: harnesses?.map((id) => memory.nameOf(id)).join(', '),
+    description: harnesses?.map(harnessName).join(', '),
     icon: new vscode.ThemeIcon(isPause ? 'debug-pause' : 'lock', new vscode.ThemeColor('list.warningForeground')),
     subjects: [root],
     actions: isPause ? ['resumeCapture'] : [],

@@ -78,10 +78,10 @@ export class MemoryView {
     const hasNoneOfItsOwn = total === 0 && notes.every(({ personal }) => personal);
     const mayHaveMoved = hasNoneOfItsOwn && (await movedProjects(memory, root)).length > 0;
     const restrictions = restrictionsOf(this.context.monitor.survey?.memory).filter((each) => each.root === root);
-    const noteRows = notes.slice(0, this.lengthOf(notesId)).map((note) => noteRow(root, note, memory));
-    const sessionRows = total > 0 ? sessions.map((session) => sessionRow(root, session, memory)) : [importRow(root)];
+    const noteRows = notes.slice(0, this.lengthOf(notesId)).map((note) => noteRow(root, note));
+    const sessionRows = total > 0 ? sessions.map((session) => sessionRow(root, session)) : [importRow(root)];
     const rows = [
-      ...restrictions.map((restriction) => restrictionRow(root, restriction, memory)),
+      ...restrictions.map((restriction) => restrictionRow(root, restriction)),
       ...(mayHaveMoved ? [reuniteRow(root)] : []),
       listRow({ id: notesId, label: 'Notes', icon: 'notebook', rows: noteRows, total: notes.length }),
       ...(suggested.length > 0

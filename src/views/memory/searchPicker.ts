@@ -5,10 +5,11 @@ import type { Filters } from '../../core/records';
 import { age } from '../../core/text';
 import type { FoundRecord } from '../../memory/reading';
 import type { Context } from '../context';
+import { harnessName } from '../ui/harnessNames';
 import { literal } from '../ui/literal';
 import { oneAtATime } from '../ui/oneAtATime';
 import { facts, folderOfKey } from '../ui/words';
-import { type Item, KIND_ICONS, openItem } from './items';
+import { type Item, KIND_ICONS, openItem, writerOf } from './items';
 import type { MemoryLink } from './memoryLink';
 import { askFilter, FILTER_BUTTONS, type FilterName } from './searchFilters';
 
@@ -58,7 +59,7 @@ function pick(memory: MemoryLink, folder: string, search: Search): Promise<Item 
   });
   const showScope = (): void => {
     const { allProjects, filters } = search;
-    picker.title = literal(titleOf(memory, allProjects ? 'all projects' : basename(folder), filters));
+    picker.title = literal(titleOf(allProjects ? 'all projects' : basename(folder), filters));
     picker.placeholder = `Search ${allProjects ? 'every' : 'this'} project's prompts, answers, tool calls and notes`;
     picker.buttons = [...FILTER_BUTTONS, allProjects ? THIS_PROJECT : ALL_PROJECTS];
     void find();
@@ -82,8 +83,8 @@ function pick(memory: MemoryLink, folder: string, search: Search): Promise<Item 
   }).finally(() => picker.dispose());
 }
 
-function titleOf(memory: MemoryLink, scope: string, { harness, kind, since, file }: Filters): string {
-  const narrowed = [harness && memory.nameOf(harness), kind && `${kind}s`, since && `since ${since}`];
+function titleOf(scope: string, { harness, kind, since, file }: Filters): string {
+  const narrowed = [harness && harnessName(harness), kind && `${kind}s`, since && `since ${since}`];
   return facts(`Memory of ${scope}`, ...narrowed, file && `about ${vscode.workspace.asRelativePath(file)}`);
 }
 
@@ -94,16 +95,16 @@ async function hitsFor(memory: MemoryLink, folder: string, search: Search): Prom
     limit: MOST_HITS,
     excerptLength: EXCERPT_LENGTH,
   });
-  return records.length > 0 ? records.map((record) => hitOf(memory, folder, record)) : [remark('Nothing found')];
+  return records.length > 0 ? records.map((record) => hitOf(folder, record)) : [remark('Nothing found')];
 }
 
-function hitOf(memory: MemoryLink, folder: string, record: FoundRecord): Hit {
+function hitOf(folder: string, record: FoundRecord): Hit {
   const { id, kind, session, time, branch, personal, project, text } = record;
   const where = project && `in ${basename(folderOfKey(project))}`;
   return {
     item: { folder, projectKey: project, kind, id },
     label: literal(text),
-    detail: literal(facts(personal ? 'personal note' : kind, memory.writerOf(record), age(time), branch, where)),
+    detail: literal(facts(personal ? 'personal note' : kind, writerOf(record), age(time), branch, where)),
     iconPath: KIND_ICONS[kind],
     buttons: session && !personal ? [OPEN_SESSION] : [],
     alwaysShow: true,

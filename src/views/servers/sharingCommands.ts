@@ -11,7 +11,7 @@ import { pickOne } from '../ui/picks';
 import { confirmPlan } from '../ui/plans';
 import { namesOf } from '../ui/words';
 import type { SurveyedHarness } from '../wiring/survey';
-import { holderOf } from './serversView';
+import { holderOf } from './serverRows';
 
 export function sharingCommands(context: Context): Commands {
   return {

@@ -5,8 +5,7 @@ import { isInside } from '../../core/project';
 import type { SkillDraft } from '../../memory/experience/drafts';
 import { pickWorkerHarness } from '../agents/workerCommands';
 import type { Context } from '../context';
-import { uriAmong } from '../memory/items';
-import type { Commands } from '../ui/commands';
+import { type Commands, uriAmong } from '../ui/commands';
 import { openAt } from '../ui/documents';
 import { chooseRoot, mayLaunch } from '../ui/folders';
 import { literal } from '../ui/literal';
@@ -29,8 +28,10 @@ export async function chooseDraft({ wiring }: Context, subjects: readonly string
   const drafts = await wiring.call('drafts');
   const path = uriAmong(subjects, 'file')?.fsPath;
   const named = drafts.find(({ file }) => path && isInside(dirname(file), path));
-  if (drafts.length === 0) inform('There is no draft. Run Draft Skill first.');
-  const draft = named ?? (await pickOne('Choose a draft', drafts, ({ name }) => [name]));
+  // A draft that is gone must not be taken for the only other one.
+  const choices = named ? [named] : subjects.length > 0 ? [] : drafts;
+  if (choices.length === 0) inform('There is no such draft. Run Draft Skill first.');
+  const draft = await pickOne('Choose a draft', choices, ({ name }) => [name]);
   const document = vscode.workspace.textDocuments.find(({ uri }) => draft && isFile(uri, draft.file));
   if (document?.isDirty && !(await document.save())) throw new Error('The draft could not be saved.');
   return draft;

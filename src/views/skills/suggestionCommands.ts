@@ -5,6 +5,7 @@ import { itemAmong, type Place, READ_SCHEME } from '../memory/items';
 import type { MemoryLink } from '../memory/memoryLink';
 import type { Commands } from '../ui/commands';
 import { chooseRoot } from '../ui/folders';
+import { harnessName } from '../ui/harnessNames';
 import { literal } from '../ui/literal';
 import { inform } from '../ui/messages';
 import { SUGGESTION } from './skillRows';
@@ -46,7 +47,7 @@ async function chooseSource(memory: MemoryLink, subjects: readonly string[]): Pr
     ...sessions.map(({ id, goal, harness }) => ({
       id,
       label: literal(goal) || id,
-      description: literal(`${memory.nameOf(harness)} session`),
+      description: literal(`${harnessName(harness)} session`),
     })),
   ];
   if (items.length === 0) inform('This project has no session to draft a skill from.');

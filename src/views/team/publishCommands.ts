@@ -5,9 +5,9 @@ import { isInside, realPath } from '../../core/project';
 import type { Publishable } from '../../core/team';
 import { plural } from '../../core/text';
 import type { Context } from '../context';
-import { itemAmong, READ_SCHEME, uriAmong } from '../memory/items';
+import { itemAmong, READ_SCHEME } from '../memory/items';
 import { chooseDraft, settleDraft } from '../skills/draftCommands';
-import type { Commands } from '../ui/commands';
+import { type Commands, uriAmong } from '../ui/commands';
 import { explainNoRoot, restrictedRoots, trustedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
 import { inform, withProgress } from '../ui/messages';
@@ -18,9 +18,7 @@ import { KIND_WORDS, previewText } from './teamText';
 export function publishCommands(context: Context, team: Team): Commands {
   return {
     publish: async (subjects) => {
-      const isNote =
-        subjects.some((each) => each.startsWith(READ_SCHEME)) || (subjects.length === 0 && uriAmong([], READ_SCHEME));
-      if (isNote) {
+      if (uriAmong(subjects, READ_SCHEME)) {
         const { folder, id } = itemAmong(subjects);
         return trustedRoots().includes(folder) ? publish(context, team, { note: id }, folder) : explainNoRoot();
       }
@@ -29,6 +27,7 @@ export function publishCommands(context: Context, team: Team): Commands {
       if (isInRestrictedFolder(path)) return inform('Harness Hub publishes nothing from a folder until you trust it.');
       const isDraft = isInside(context.paths.drafts, path);
       const draft = isDraft && (await chooseDraft(context, [vscode.Uri.file(path).toString()]));
+      if (isDraft && !draft) return;
       const file = draft ? (await settleDraft(context, draft)).file : path;
       await publish(context, team, { path: basename(file) === SKILL_FILE ? dirname(file) : file });
     },

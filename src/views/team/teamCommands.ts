@@ -16,8 +16,9 @@ const TRUST_MEANS =
 export function teamCommands(team: Team): Commands {
   return {
     joinTeam: () => join(team),
-    pullTeam: async ([remote]) => {
+    pullTeam: async (subjects) => {
       if (!hasRemote(team)) return;
+      const remote = team.status.remotes.find(({ name }) => subjects.includes(name))?.name;
       const report = await withProgress('Pulling', () => team.call('teamPull', { remote }));
       const failed = report.remotes.filter(({ name, failure }) => failure && name === (remote ?? name));
       if (failed.length > 0) throw new Error(failed.map(({ name, failure }) => `${name}: ${failure}`).join(' '));

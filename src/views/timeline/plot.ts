@@ -1,7 +1,8 @@
 import type { ActivityEvent, LiveSession, Named } from '../../core/activity';
 import { USER_NAME } from '../../core/messages';
-import { harnessName, projectName, sessionKey } from '../agents/agentText';
+import { projectName, sessionKey } from '../agents/agentText';
 import { rulingText } from '../guard/guardText';
+import { harnessName } from '../ui/harnessNames';
 import { glimpse } from '../ui/literal';
 import { facts } from '../ui/words';
 import type { Lane, Mark, MarkKind } from './protocol';
@@ -23,6 +24,7 @@ export class Plot {
   readonly lanes = new Map<string, Lane>([[YOU.key, YOU]]);
   readonly marks = new Map<string, Plotted>();
 
+  private readonly cast: string;
   private readonly liveKeys: ReadonlySet<string>;
   private readonly names = new Map<string, string>();
   private readonly sessionsByName = new Map<string, Party>();
@@ -30,6 +32,7 @@ export class Plot {
   private readonly calls = new Map<string, string>();
 
   constructor(events: readonly ActivityEvent[], live: readonly LiveSession[], known: readonly SessionName[] = []) {
+    this.cast = castOf(live);
     this.liveKeys = new Set(live.filter(({ status }) => status !== 'done').map(sessionKey));
     for (const party of known) this.names.set(sessionKey(party), party.name);
     const named = events.flatMap((event) =>
@@ -41,6 +44,14 @@ export class Plot {
       this.sessionsByName.set(sessionName(party.name), party);
     }
     for (const event of events) this.take(event);
+  }
+
+  /** Takes later events and gives their marks. Undefined, with nothing taken, if lanes may change and need a new plot. */
+  extend(events: readonly ActivityEvent[], live: readonly LiveSession[]): Mark[] | undefined {
+    if (castOf(live) !== this.cast || events.some((event) => 'to' in event)) return undefined;
+    for (const event of events) this.take(event);
+    const taken = new Set(events);
+    return [...this.marks.values()].filter(({ event }) => taken.has(event)).map(({ mark }) => mark);
   }
 
   /** The marks that are new since an earlier plot, or differ from it. */
@@ -140,6 +151,13 @@ export class Plot {
 export function fileOf(event: ActivityEvent): string | undefined {
   const action = event.tool?.action;
   return 'files' in event && (action === 'read' || action === 'write') ? event.files?.[0] : undefined;
+}
+
+/** All that lanes show of the live sessions. */
+function castOf(live: readonly LiveSession[]): string {
+  return JSON.stringify(
+    live.map(({ name, harness, session, status }) => [name, harnessName(harness), session, status === 'done']),
+  );
 }
 
 /** A subagent shares the lane of its session. */

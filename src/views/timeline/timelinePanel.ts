@@ -26,9 +26,11 @@ export interface TimelineSources {
 export class TimelinePanel {
   private readonly update = oneAtATime(() => this.send().catch((error) => this.fail(error)));
   private events = new Map<string, ActivityEvent>();
-  /** What the page shows. */
+  /** Those that the page has not been told of. */
+  private fresh: ActivityEvent[] = [];
   /** A lane keeps its name after its session has left the list of live ones. */
   private readonly names = new Map<string, SessionName>();
+  /** What the page shows. */
   private plot: Plot | undefined;
   /** Undefined while there is no page. */
   private scope: { allProjects: boolean } | undefined;
@@ -44,7 +46,7 @@ export class TimelinePanel {
     const listeners = vscode.Disposable.from(
       webview.onDidReceiveMessage((message) => this.obey(message).catch((error) => showFailure(error, 'Timeline'))),
       panel.onDidChangeViewState(() => panel.visible || this.rest()),
-      agents.onEvent((event) => this.scope && this.events.set(event.id, event)),
+      agents.onEvent((event) => this.note(event)),
       // This comes a few times a second at most, however many events there are.
       agents.onDidChange(this.update),
       memory.onDidForget(() => this.reload()),
@@ -54,6 +56,7 @@ export class TimelinePanel {
       listeners.dispose();
       this.rest();
     });
+    panel.iconPath = vscode.Uri.joinPath(folder, '../../media/icon.png');
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     webview.html = pageHtml({
       origin: webview.cspSource,
@@ -72,6 +75,12 @@ export class TimelinePanel {
     if (plotted) await this.sources.open(plotted, request.kind);
   }
 
+  private note(event: ActivityEvent): void {
+    if (!this.scope || this.events.has(event.id)) return;
+    this.events.set(event.id, event);
+    this.fresh.push(event);
+  }
+
   private reload(): Promise<void> {
     this.isStale = true;
     return this.update();
@@ -80,6 +89,7 @@ export class TimelinePanel {
   private rest(): void {
     this.scope = this.plot = undefined;
     this.events.clear();
+    this.fresh = [];
   }
 
   private async send(): Promise<void> {
@@ -87,22 +97,35 @@ export class TimelinePanel {
     if (agents.failure) throw new Error(agents.failure.message);
     if (!this.scope || !agents.isKnown) return;
     const isWhole = this.isStale || this.events.size > EVENTS.read + EVENTS.slack;
-    if (isWhole) {
-      this.isStale = false;
-      this.events.clear();
-      const [past, names] = await Promise.all([agents.events({ limit: EVENTS.read }), agents.sessionNames()]);
-      this.names.clear();
-      this.learn(names);
-      this.events = new Map([...past, ...this.events.values()].map((event) => [event.id, event]));
-    }
+    if (isWhole) await this.readAll();
     if (!this.scope) return;
-    const events = [...this.events.values()];
+    const isShown = this.scope.allProjects ? () => true : inThisWindow();
+    const fresh = this.fresh.splice(0).filter(isShown);
+    const earlier = isWhole ? undefined : this.plot;
+    // Plotting everything anew holds up the extension host, and most events only add a mark.
+    const added = earlier?.extend(fresh, agents.sessions);
+    if (added?.length === 0) return;
     this.learn(agents.sessions);
-    const shown = this.scope.allProjects ? events : events.filter(inThisWindow());
-    const plot = new Plot(shown, agents.sessions, [...this.names.values()]);
-    const marks = plot.marksSince(isWhole ? undefined : this.plot);
+    const plot =
+      earlier && added
+        ? earlier
+        : new Plot([...this.events.values()].filter(isShown), agents.sessions, [...this.names.values()]);
     this.plot = plot;
-    this.post({ kind: isWhole ? 'all' : 'more', lanes: [...plot.lanes.values()], marks });
+    this.post({
+      kind: isWhole ? 'all' : 'more',
+      lanes: [...plot.lanes.values()],
+      marks: added ?? plot.marksSince(earlier),
+    });
+  }
+
+  private async readAll(): Promise<void> {
+    const { agents } = this.sources;
+    this.isStale = false;
+    this.events.clear();
+    const [past, names] = await Promise.all([agents.events({ limit: EVENTS.read }), agents.sessionNames()]);
+    this.names.clear();
+    this.learn(names);
+    this.events = new Map([...past, ...this.events.values()].map((event) => [event.id, event]));
   }
 
   private learn(names: readonly SessionName[]): void {

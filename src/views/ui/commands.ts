@@ -2,7 +2,10 @@ import * as vscode from 'vscode';
 import { showFailure } from './messages';
 import { Row } from './rows';
 
-/** A command gets the subjects that it was invoked on: a row's, a notification's, a menu's URI, or none from the palette. */
+/**
+ * A command gets the subjects that it was invoked on: a row's, a notification's, a menu's URI, or none from the palette.
+ * From a view's title it gets those of the focused row, whatever that is.
+ */
 export type Commands = Record<string, (subjects: readonly string[]) => unknown>;
 
 export function registerCommands(commands: Commands): vscode.Disposable {
@@ -19,4 +22,12 @@ export function registerCommands(commands: Commands): vscode.Disposable {
     }),
   );
   return vscode.Disposable.from(...registrations);
+}
+
+/** The first subject with this scheme. Only a command with no subject at all is about the active editor. */
+export function uriAmong(subjects: readonly string[], scheme: string): vscode.Uri | undefined {
+  const named = subjects.find((subject) => subject.startsWith(`${scheme}:`));
+  if (named) return vscode.Uri.parse(named);
+  const active = vscode.window.activeTextEditor?.document.uri;
+  return subjects.length === 0 && active?.scheme === scheme ? active : undefined;
 }

@@ -5,14 +5,17 @@ import { inform } from './messages';
 
 /** The open folders that we may read from and write into: none in Restricted Mode. */
 export function trustedRoots(): string[] {
-  const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
-  return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+  return vscode.workspace.isTrusted ? openFolders() : [];
 }
 
 /** The open folders in Restricted Mode. */
 export function restrictedRoots(): string[] {
-  const folders = vscode.workspace.isTrusted ? [] : (vscode.workspace.workspaceFolders ?? []);
-  return folders.flatMap(({ uri }) => [uri.fsPath, realPath(uri.fsPath)]);
+  return vscode.workspace.isTrusted ? [] : openPaths();
+}
+
+/** Each open folder, trusted or not, as it was opened and with its links resolved. */
+export function openPaths(): string[] {
+  return openFolders().flatMap((folder) => [folder, realPath(folder)]);
 }
 
 /** The trusted folder that a command is about: its subject, the only one, or the user's pick. Says why there is none. */
@@ -28,6 +31,11 @@ export async function chooseRoot(subjects: readonly string[]): Promise<string | 
   return roots[0];
 }
 
+/** The same for a command on a document, which is about the folder that holds it. */
+export function chooseRootOf(uri: vscode.Uri): Promise<string | undefined> {
+  return chooseRoot([vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? '']);
+}
+
 export function explainNoRoot(): void {
   const { isTrusted } = vscode.workspace;
   inform(
@@ -41,7 +49,6 @@ export function mayLaunch(): boolean {
   return vscode.workspace.isTrusted;
 }
 
-/** The same for a command on a document, which is about the folder that holds it. */
-export function chooseRootOf(uri: vscode.Uri): Promise<string | undefined> {
-  return chooseRoot([vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? '']);
+function openFolders(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []));
 }

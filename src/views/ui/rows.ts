@@ -39,7 +39,11 @@ export class Row extends vscode.TreeItem {
     // A row that should now be open would stay closed if the editor took it for the same row.
     this.id = rest.id && `${this.collapsibleState}:${rest.id}`;
     this.description = literal(withTilde(description));
-    this.tooltip = (tooltip ?? [label, description]).map(literal).join('\n').trim();
+    const lines = (tooltip ?? [label, description]).map(literal);
+    this.tooltip = lines.join('\n').trim();
+    // A screen reader would get the tooltip alone, which may be only a path.
+    const spoken = new Set([literal(label), literal(description), ...lines]);
+    this.accessibilityInformation = { label: [...spoken].filter(Boolean).join(', ') };
     this.iconPath = rest.icon;
     this.contextValue = rest.actions?.join(' ');
     this.subjects = rest.subjects ?? [];

@@ -51,6 +51,8 @@ export interface ProjectSurvey {
   readonly failure?: Failure;
 }
 
+export const HARNESS_NAMES = Object.fromEntries(HARNESSES.map(({ id, name }) => [id, name]));
+
 const JUST_NOW_MS = 60_000;
 
 /** Reads the state of things, after bringing each project whose sync is on up to date with its AGENTS.md. */
@@ -67,7 +69,6 @@ export function survey(
     .filter(({ state }) => state !== 'absent')
     .map((status) => ({ ...status, profile: profileOf(status) }))
     .sort((a, b) => a.name.localeCompare(b.name));
-  const names = Object.fromEntries(HARNESSES.map(({ id, name }) => [id, name]));
   const inventory = connectors.servers(projectRoots);
   const skills = connectors.userSkills();
   const entries = [...harnesses, ...projects.flatMap((project) => project.harnesses)].flatMap((each) => each.entries);
@@ -88,7 +89,7 @@ export function survey(
   ];
   return {
     time,
-    names,
+    names: HARNESS_NAMES,
     harnesses,
     projects,
     foreignHooks: connectors.foreignHooks(),

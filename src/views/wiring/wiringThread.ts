@@ -1,10 +1,12 @@
+import { delimiter } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connectors } from '../../connectors/connectors';
 import { workerHarnesses } from '../../connectors/running/headlessLaunch';
 import { waysToOpen } from '../../connectors/running/opening';
+import { searchPath } from '../../connectors/running/programs';
 import { resumeLaunch } from '../../connectors/running/resume';
 import { versionsOf } from '../../connectors/running/versions';
-import { thisMachine } from '../../core/machine';
+import { type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { AuditLog } from '../../guard/auditLog';
 import { installDraft, polishDraft } from '../../hookServer/errands/skillDrafts';
@@ -12,11 +14,14 @@ import { Drafts } from '../../memory/experience/drafts';
 import { installCommandLink } from '../../shims/commandLink';
 import { installRuntime } from '../../shims/install';
 import { auditText } from '../guard/guardText';
+import { learnHarnessNames } from '../ui/harnessNames';
 import { checkCommand } from './checkCommand';
 import { type Failure, failureOf } from './failure';
 import { MemorySwitches } from './memorySwitches';
 import { Openings } from './openings';
-import { survey } from './survey';
+import { HARNESS_NAMES, survey } from './survey';
+
+learnHarnessNames(HARNESS_NAMES);
 
 const machine = thisMachine();
 const connectors = new Connectors(machine);
@@ -41,7 +46,7 @@ const operations = {
   settleDraft: drafts.settle.bind(drafts),
   polishDraft: polishDraft.bind(undefined, machine, workerData),
   installDraft: installDraft.bind(undefined, machine, connectors),
-  versions: (ids: string[]) => versionsOf(machine, ids),
+  versions: (ids: string[], openFolders: string[]) => versionsOf(openFolders.reduce(withoutProgramsOf, machine), ids),
   resumeLaunch: resumeLaunch.bind(undefined, machine),
   workerHarnesses: workerHarnesses.bind(undefined, machine),
   waysToOpen: waysToOpen.bind(undefined, machine),
@@ -70,4 +75,9 @@ async function replyTo({ name, args }: Request): Promise<Reply> {
   } catch (error) {
     return { failure: failureOf(error) };
   }
+}
+
+/** The editor may have been started with a project's own programs on its PATH, and they run with nobody asked. */
+function withoutProgramsOf(before: Machine, folder: string): Machine {
+  return { ...before, env: { ...before.env, PATH: searchPath(before, folder).join(delimiter) } };
 }

@@ -15,12 +15,8 @@ export function showContents({ rows }: Chart, marks: number, allProjects: boolea
   const empty = `Nothing has happened ${where} yet. Each session of a connected assistant gets a lane here as it works.`;
   showNotice(marks === 0 ? empty : '');
   for (const id of ['stage', 'footer']) element(id).hidden = marks === 0;
-  write(
-    element('count'),
-    marks === 0
-      ? ''
-      : `${plural(marks, 'event').replace(`${marks}`, marks.toLocaleString('en'))} in ${plural(rows.length, 'lane')}`,
-  );
+  const events = `${marks.toLocaleString('en')} ${marks === 1 ? 'event' : 'events'}`;
+  write(element('count'), marks === 0 ? '' : `${events} in ${plural(rows.length, 'lane')}`);
   const list = element('lanes');
   while (list.children.length > rows.length) list.lastElementChild?.remove();
   for (const [at, { lane }] of rows.entries()) {
