@@ -1,5 +1,7 @@
-import type * as vscode from 'vscode';
-import { thisMachine } from './core/machine';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { type Machine, thisMachine } from './core/machine';
+import { isInside } from './core/project';
 import { EmbeddedHub } from './hookServer/ownership/embedded';
 import { agentCommands } from './views/agents/agentCommands';
 import { Agents } from './views/agents/agents';
@@ -37,14 +39,17 @@ import { teamCommands } from './views/team/teamCommands';
 import { announceAssets } from './views/team/teamToasts';
 import { createTimeline } from './views/timeline/timeline';
 import { registerCommands } from './views/ui/commands';
+import { literal } from './views/ui/literal';
 import { showFailure } from './views/ui/messages';
 
 let hub: EmbeddedHub | undefined;
 
 /** Only registers things and starts threads: the hub and all work on config files run off the extension host's own. */
 export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
+  const machine = thisMachine();
+  requireScratchHome(extension, machine);
   try {
-    const context = createContext(extension, thisMachine());
+    const context = createContext(extension, machine);
     const memory = new MemoryLink(context);
     const agents = new Agents(context);
     const team = new Team(context);
@@ -96,4 +101,14 @@ export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
 
 export async function deactivate(): Promise<void> {
   await hub?.dispose();
+}
+
+/** Starting installs the code that every hook runs, so work in progress must not start in a contributor's own home. */
+function requireScratchHome({ extensionMode, extensionPath }: vscode.ExtensionContext, { home }: Machine): void {
+  const scratch = join(extensionPath, '.scratch');
+  if (extensionMode !== vscode.ExtensionMode.Development || isInside(scratch, home)) return;
+  const refusal = `Harness Hub did not start: run from a checkout, it needs HOME to be in ${scratch}, and not ${home}.`;
+  // Not showFailure, which writes to the log in that home.
+  void vscode.window.showErrorMessage(literal(refusal), 'OK');
+  throw new Error(refusal);
 }
