@@ -16,7 +16,7 @@ Three scripted assistants have worked in this project. Click the Harness Hub ico
 
 - **Agents** has their sessions, their messages and a denied command. Its title bar opens the timeline.
 - **Memory** has notes, past sessions and a suggested skill. Search it for "refund".
-- **Servers** has an MCP server and a skill to give to the other assistants.
+- **Servers and Skills** has an MCP server and a skill to give to the other assistants.
 
 This window has a scratch home and profile, so nothing that you do here reaches your own.
 `,

@@ -1,11 +1,13 @@
 // A user watches their agents and answers what the guard asks. The steps share an editor and build on each other.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { clientOf, sessionIn } from '../support/hooks';
 import { Sandbox } from '../support/sandbox';
-import { startEditor } from './editors';
-import { Workbench } from './workbench';
+import { addCompanion } from './companion';
+import { useEditor } from './useEditor';
+import type { Workbench } from './workbench';
 
 const REASON = 'This leaves a marker file behind.';
 const RULES = [
@@ -18,7 +20,7 @@ const heard = join(sandbox.root, 'heard.jsonl');
 const claude = sessionIn(sandbox, { id: 'c-1', cwd: shop });
 const codex = sessionIn(sandbox, { harness: 'codex', id: 'x-1', cwd: shop });
 const elsewhere = sessionIn(sandbox, { harness: 'codex', id: 'x-2', cwd: tickets });
-let editor: Awaited<ReturnType<typeof startEditor>>;
+const editor = useEditor(sandbox);
 let window: Workbench;
 
 /** Another extension, which answers the calls that name it. Its first two listeners are as rude as can be. */
@@ -37,48 +39,24 @@ const COMPANION = `exports.activate = () => {
 
 beforeAll(async () => {
   sandbox.write(sandbox.paths.settings, JSON.stringify({ guard: { custom: RULES, answerPermissionRequests: true } }));
-  const companion = sandbox.folder('extensions/test.companion-1.0.0');
-  sandbox.write(join(companion, 'main.js'), COMPANION);
-  const manifest = {
-    ...{ publisher: 'test', name: 'companion', version: '1.0.0', main: 'main.js', engines: { vscode: '^1.101.0' } },
-    activationEvents: ['onStartupFinished'],
-    extensionDependencies: ['harness-hub.harness-hub'],
-  };
-  sandbox.write(join(companion, 'package.json'), JSON.stringify(manifest));
-  editor = await startEditor(sandbox);
-  window = await Workbench.open(editor, shop);
+  addCompanion(sandbox, COMPANION);
+  window = await editor.open(shop);
   await window.widenSideBar(460);
   await window.toggleView('Harnesses');
   await window.toggleView('Agents');
   await vi.waitUntil(() => existsSync(join(sandbox.paths.bin, 'hook')), { timeout: 40_000 });
 });
 
-afterEach(async ({ task }) => {
-  if (task.result?.state !== 'fail') return;
-  await window?.screenshot('failed-agents');
-  if (existsSync(sandbox.paths.log)) console.log(sandbox.read(sandbox.paths.log));
-});
-
-afterAll(async () => {
-  await editor?.stop();
-  await sandbox.dispose();
-});
-
 const bash = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: crypto.randomUUID() });
 /** Resolves to what the harness is told, which is nothing when the call may run. */
 const attempt = (command, session = codex) => session.print('PreToolUse', bash(command));
-const expectRow = (text, where = window) =>
-  expect.poll(() => where.rows()).toContainEqual(expect.stringContaining(text));
 const expectSession = (harness, state) =>
   expect.poll(() => window.rows()).toContainEqual(expect.stringMatching(`^\\S+ ${state}.* · ${harness}$`));
-const expectText = (text) => expect.poll(async () => (await window.editorText()).replace(/\s+/g, ' ')).toContain(text);
 const badge = () =>
   window.page.locator('.activitybar [aria-label^="Harness Hub"] .badge-content:visible').allInnerTexts();
 const check = async (command) => {
   await window.run('Harness Hub: Check a Command with the Guard');
-  await window.page.locator('.quick-input-message').filter({ hasText: 'It is not run' }).waitFor();
-  await window.type(command);
-  await window.page.keyboard.press('Enter');
+  await window.answer('It is not run', command);
 };
 
 test('sessions show their status, tool and subagents, also in Restricted Mode, and a badge counts those waiting', async () => {
@@ -119,13 +97,13 @@ test('sessions show their status, tool and subagents, also in Restricted Mode, a
 
 test('a command can be checked, and a session opens from memory once the folder is trusted', async () => {
   await check('touch flag');
-  await expectText('Rule no-flag (deny): Flags are set by people.');
-  await expectText('as if in an empty project');
+  await window.expectText('Rule no-flag (deny): Flags are set by people.');
+  await window.expectText('as if in an empty project');
   await window.trustFolder();
   await check('ls');
   await window.toasts('lets this command pass').waitFor();
   await window.clickInline('Claude Code', 'Open Session');
-  await expectText('in refunds');
+  await window.expectText('in refunds');
   await window.tidy();
 });
 
@@ -135,7 +113,7 @@ test('an approval is answered both ways from its notification', async () => {
   expect(await toast.innerText()).toContain(`Codex asks to make this call in shop: “touch marker-1”. ${REASON}`);
   await expectSession('Codex', 'waiting for you');
   await window.row('Claude Code').click();
-  await expectRow('Ended');
+  await window.expectRow('Ended');
   await window.row('touch marker-1').hover();
   await window.screenshot('52-approval');
   await window.row('Claude Code').click();
@@ -160,9 +138,10 @@ test('Always, from the row, covers that subject alone, and a late click says tha
   expect(await attempt('touch marker-2')).toBe('');
 
   const other = attempt('touch marker-3');
-  await expectRow('touch marker-3');
+  await window.expectRow('touch marker-3');
   await window.run('Harness Hub: Answer a Waiting Call…');
-  await window.pick('Deny');
+  await window.picks.filter({ hasText: 'Allow Once' }).waitFor();
+  await window.page.keyboard.press('Enter');
   expect(await other).toContain('The user denied this');
   await window.tidy();
 });
@@ -173,7 +152,7 @@ test('a question outlasts the hub that took it, with the same notification', asy
   await sandbox.cli(['stop']);
   await expect.poll(() => clientOf(sandbox).running()).toMatchObject({ host: 'editor' });
   await expect.poll(() => clientOf(sandbox).call('questions', {})).toHaveLength(1);
-  await expectRow('touch marker-moved');
+  await window.expectRow('touch marker-moved');
   await window.press(window.toasts('touch marker-moved'), 'Allow Once');
   expect(await call).toBe('');
   await expectSession('Codex', 'working');
@@ -196,8 +175,8 @@ test('a long call opens whole, with its hidden characters spelled out and its ma
     'this call (cut short here)',
   ]);
   await toast.getByText('cut short here').click();
-  await expectText('echo the end');
-  await expectText('touch marker-4 # ⟨U+202E⟩');
+  await window.expectText('echo the end');
+  await window.expectText('touch marker-4 # ⟨U+202E⟩');
   await window.screenshot('53-whole-call');
   await window.press(toast, 'Deny');
   expect(await call).toContain('The user denied this');
@@ -206,11 +185,12 @@ test('a long call opens whole, with its hidden characters spelled out and its ma
 
 test('a denial by rule is listed with no notification, and the audit log says who decided', async () => {
   expect(await attempt('touch flag')).toContain('Flags are set by people');
-  await expectRow('touch flag no-flag · Codex · shop');
+  await window.expectRow('touch flag no-flag · Codex · shop');
   expect(await window.toasts('touch flag').count()).toBe(0);
   await window.run('Harness Hub: Open Audit Log');
-  await expectText('Denied by a rule · no-flag Bash: touch flag');
-  await expectText('Allowed by you · ask-marker Bash: touch marker-2');
+  await window.expectText('Denied by a rule · no-flag Bash: touch flag');
+  await window.expectText('Allowed by you · ask-marker Bash: touch marker-2');
+  await window.expectText('· Codex · shop');
   await window.screenshot('54-audit-log');
   await window.tidy();
 });
@@ -246,15 +226,15 @@ test('another extension hears events and answers an approval, whatever its other
 });
 
 test('of two windows, the one with the project asks, and both list the question', async () => {
-  const second = await Workbench.open(editor, tickets);
+  const second = await editor.open(tickets);
   await second.run('Harness Hub: Focus on Agents View');
-  await expectRow('Other Projects 2', second);
+  await second.expectRow('Other Projects 2');
   const call = attempt('touch marker-5', elsewhere);
   await second.toasts('touch marker-5').waitFor();
-  for (const each of [window, second]) await expectRow('touch marker-5', each);
+  for (const each of [window, second]) await each.expectRow('touch marker-5');
   // Past the last turn at which a window could claim it.
   await window.page.waitForTimeout(2500);
   expect(await window.toasts('touch marker-5').count()).toBe(0);
-  await window.clickInline('touch marker-5', 'Allow Once');
+  await window.chooseFromMenu(window.row('touch marker-5'), 'Allow Once');
   expect(await call).toBe('');
 });

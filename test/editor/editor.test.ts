@@ -3,11 +3,11 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { applyEdits, modify } from 'jsonc-parser';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { reportProblem } from '../../src/core/problems';
 import { Sandbox } from '../support/sandbox';
-import { startEditor } from './editors';
-import { Workbench } from './workbench';
+import { useEditor } from './useEditor';
+import type { Workbench } from './workbench';
 
 const CLAUDE_SETTINGS = '.claude/settings.json';
 const ORIGINALS = {
@@ -24,7 +24,7 @@ const sandbox = new Sandbox();
 const project = sandbox.folder('home/shop');
 const untrusted = sandbox.folder('home/downloaded');
 const claudeFile = join(project, 'CLAUDE.md');
-let editor: Awaited<ReturnType<typeof startEditor>>;
+const editor = useEditor(sandbox);
 let first: Workbench;
 let second: Workbench;
 
@@ -33,30 +33,15 @@ beforeAll(async () => {
     sandbox.write(join(folder, 'AGENTS.md'), '# Shop\n\nPrices are whole cents.\n');
     sandbox.write(join(folder, 'CLAUDE.md'), HAND_WRITTEN);
   }
-  editor = await startEditor(sandbox);
-  first = await Workbench.open(editor, project);
+  first = await editor.open(project);
   await first.widenSideBar(420);
   await first.trustFolder();
-});
-
-afterEach(async ({ task }) => {
-  if (task.result?.state !== 'fail') return;
-  for (const [name, window] of Object.entries({ first, second })) {
-    if (window && !window.page.isClosed()) await window.screenshot(`failed-${name}`);
-  }
-  if (existsSync(sandbox.paths.log)) console.log(sandbox.read(sandbox.paths.log));
-});
-
-afterAll(async () => {
-  await editor?.stop();
-  await sandbox.dispose();
 });
 
 const hub = async () => (await sandbox.json(['status'])).hub;
 const claudeSettings = () => JSON.parse(sandbox.read(CLAUDE_SETTINGS));
 const toastCount = async (text) => (await first.toasts(text).count()) + (await second.toasts(text).count());
 const windowShowing = async (text) => ((await first.toasts(text).count()) > 0 ? first : second);
-const expectRow = (window, text) => expect.poll(() => window.rows()).toContainEqual(expect.stringContaining(text));
 const expectOriginals = () => {
   for (const [file, text] of Object.entries(ORIGINALS)) expect(sandbox.read(file)).toBe(text);
   expect(existsSync(join(sandbox.home, '.codex/hooks.json'))).toBe(false);
@@ -112,7 +97,7 @@ test('harnesses are noticed, and a preview or a declined question connects nothi
 test('a config that does not parse is left alone, and the error leads to its line', async () => {
   const broken = `${ORIGINALS['.codex/config.toml']}model = \n`;
   sandbox.write('.codex/config.toml', broken);
-  await expectRow(first, 'Codex config cannot be used');
+  await first.expectRow('Codex config cannot be used');
   await first.clickInline('Codex', 'Connect');
   await first.toasts('Codex was left as it is').waitFor();
   await first.screenshot('03-broken-config');
@@ -120,7 +105,7 @@ test('a config that does not parse is left alone, and the error leads to its lin
   await expect.poll(() => first.cursor()).toEqual({ tab: 'config.toml', line: 3 });
   expect(sandbox.read('.codex/config.toml')).toBe(broken);
   sandbox.write('.codex/config.toml', ORIGINALS['.codex/config.toml']);
-  await expectRow(first, 'Codex not connected');
+  await first.expectRow('Codex not connected');
   await first.tidy();
 });
 
@@ -130,20 +115,21 @@ test('Connect All Detected says what is captured and where it goes, then connect
   await first.screenshot('04-consent');
   expectOriginals();
   await first.press(first.dialog, 'Connect');
-  await expectRow(first, 'Claude Code connected, no hook fired yet');
-  await expectRow(first, 'Codex waiting for your approval in Codex');
+  await first.expectRow('Claude Code connected, no hook fired yet');
+  await first.expectRow('Codex waiting for your approval in Codex');
   await first.screenshot('05-connected');
   await first.tidy();
 });
 
 test('a harness is seen working only once a hook has fired', async () => {
   await submitPrompt('Refunds must go through the ledger service');
-  await expectRow(first, 'Claude Code seen working just now');
-  await expectRow(first, 'Codex waiting for your approval in Codex');
+  await first.expectRow('Claude Code seen working just now');
+  await first.expectRow('Codex waiting for your approval in Codex');
 });
 
 test('a click on an entry opens its file at the entry', async () => {
   await first.row('settings.json').click();
+  expect(await first.row('PostToolUseFailure').getAttribute('aria-label')).toMatch(/^PostToolUseFailure, hook/);
   await first.row('PostToolUseFailure').click();
   await expect.poll(async () => (await first.cursor()).tab).toBe('settings.json');
   const lines = sandbox.read(CLAUDE_SETTINGS).split('\n');
@@ -158,11 +144,11 @@ test('a click on an entry opens its file at the entry', async () => {
 });
 
 test('AGENTS.md is synced on save once the user turns that on, and hand-written text stays', async () => {
-  await expectRow(first, 'AGENTS.md sync off');
+  await first.expectRow('AGENTS.md sync off');
   expect(sandbox.read(claudeFile)).toBe(HAND_WRITTEN);
   await first.run('Harness Hub: Sync AGENTS.md');
   await first.press(first.dialog, 'Sync');
-  await expectRow(first, 'CLAUDE.md in sync');
+  await first.expectRow('CLAUDE.md in sync');
   await first.openFile('AGENTS.md');
   await first.page.keyboard.insertText('Dates are UTC.');
   await first.page.keyboard.press('ControlOrMeta+s');
@@ -177,7 +163,7 @@ test('AGENTS.md is synced on save once the user turns that on, and hand-written 
 test('an edit inside the block is shown as drift and overwritten only on a yes', async () => {
   sandbox.write(claudeFile, sandbox.read(claudeFile).replace('whole cents', 'in euros'));
   sandbox.write(join(project, 'AGENTS.md'), '# Shop\n\nPrices are whole cents.\nNever log card numbers.\n');
-  await expectRow(first, 'CLAUDE.md edited inside the block');
+  await first.expectRow('CLAUDE.md edited inside the block');
   await first.clickInline('CLAUDE.md', 'Overwrite Edited Block');
   await first.press(first.dialog, 'Preview Changes');
   await expect.poll(() => first.editorText()).toContain('in euros');
@@ -210,8 +196,8 @@ test('Search Memory searches as you type, shows text as text, and opens a record
 test('Restricted Mode shows the harnesses but leaves the folder alone, even with its sync on', async () => {
   expect((await sandbox.cli(['sync'], { cwd: untrusted })).code).toBe(0);
   sandbox.write(join(untrusted, 'AGENTS.md'), 'Words from a stranger.\n');
-  second = await Workbench.open(editor, untrusted);
-  await expectRow(second, 'Claude Code seen working');
+  second = await editor.open(untrusted);
+  await second.expectRow('Claude Code seen working');
   await second.run('Harness Hub: Sync AGENTS.md');
   await second.toasts('until you trust it').waitFor();
   await second.clickInline('Claude Code', 'Uninstall');
@@ -243,14 +229,14 @@ test('drift gets one notification across two windows, with a diff and a repair',
   await expect.poll(() => toastCount(DRIFT)).toBe(1);
   await delay(QUIET_MS);
   expect(await toastCount(DRIFT)).toBe(1);
-  for (const window of [first, second]) await expectRow(window, 'Claude Code entries changed');
+  for (const window of [first, second]) await window.expectRow('Claude Code entries changed');
   const window = await windowShowing(DRIFT);
   await window.screenshot('12-drift');
   await window.press(window.toasts(DRIFT), 'Show Diff');
   await expect.poll(() => window.editorText()).toContain('"Stop"');
   await window.screenshot('13-drift-diff');
   await window.press(window.toasts(DRIFT), 'Repair');
-  for (const window of [first, second]) await expectRow(window, 'Claude Code seen working');
+  for (const window of [first, second]) await window.expectRow('Claude Code seen working');
   expect(claudeSettings().hooks.Stop).toHaveLength(1);
   await window.tidy();
 });
@@ -264,9 +250,9 @@ test('the same drift is news again after a repair, and Ignore lasts while the tr
   sandbox.write(CLAUDE_SETTINGS, sandbox.read(CLAUDE_SETTINGS));
   await delay(QUIET_MS);
   expect(await toastCount(DRIFT)).toBe(0);
-  await expectRow(first, 'Claude Code entries changed');
+  await first.expectRow('Claude Code entries changed');
   await first.clickInline('Claude Code', 'Repair');
-  await expectRow(first, 'Claude Code seen working');
+  await first.expectRow('Claude Code seen working');
 });
 
 test('a problem is announced once, as plain text, and stays in the status bar until it is mended', async () => {
@@ -295,7 +281,7 @@ test('closing the window that owns the hub while hooks fire loses no event', asy
   });
   try {
     await expect.poll(() => sent.length).toBeGreaterThan(10);
-    await editor.close(first.page);
+    await editor.close(first);
     await expect.poll(hub).toSatisfy(({ host, pid }) => host === 'editor' && pid !== owner);
     const atTakeover = sent.length;
     await expect.poll(() => sent.length).toBeGreaterThan(atTakeover + 10);
@@ -313,7 +299,7 @@ test('a folder catches up once it is trusted, and Stop Syncing gives its file ba
   await expect.poll(() => sandbox.read(join(untrusted, 'CLAUDE.md'))).toContain('stranger');
   await second.clickInline('AGENTS.md', 'Stop Syncing AGENTS.md');
   await second.press(second.dialog, 'Stop Syncing');
-  await expectRow(second, 'AGENTS.md sync off');
+  await second.expectRow('AGENTS.md sync off');
   expect(sandbox.read(join(untrusted, 'CLAUDE.md'))).toBe(HAND_WRITTEN);
 });
 

@@ -28,19 +28,22 @@ const SETTINGS = {
   'workbench.startupEditor': 'none',
 };
 
-/** A real editor with the packaged extension, living in the sandbox: `open(folder)` gives a window's page. */
-export function startEditor(sandbox, settings = {}) {
+/**
+ * A real editor with the packaged extension, living in the sandbox. `open(folder, checkout?)` gives a window's page,
+ * with a checkout loaded as F5 loads it.
+ */
+export function startEditor(sandbox, { settings = {}, isInstalled = true } = {}) {
   const editor = inject('editor');
   const data = sandbox.folder('editor');
   sandbox.write(join(data, 'User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
   const profile = ['--user-data-dir', data, '--extensions-dir', sandbox.folder('extensions')];
-  return (editor.kind === 'desktop' ? startDesktop : startCodeServer)(sandbox, editor, profile);
+  return (editor.kind === 'desktop' ? startDesktop : startCodeServer)(sandbox, editor, profile, isInstalled);
 }
 
-async function startCodeServer(sandbox, { node, entry, browser }, profile) {
+async function startCodeServer(sandbox, { node, entry, browser }, profile, isInstalled) {
   // Without VSCODE_CLI, extensions would get a login shell's PATH, and so the harnesses of this machine.
   const env = { ...sandbox.env, TMPDIR: sandbox.folder('tmp'), EXTENSIONS_GALLERY: '{}', VSCODE_CLI: '1' };
-  await install(sandbox, node, [entry, ...profile], { env });
+  if (isInstalled) await install(sandbox, node, [entry, ...profile], { env });
   const flags = '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy';
   const server = spawn(node, [entry, ...profile, ...flags.split(' ')], { env, detached: true });
   const address = await new Promise((done, fail) => {
@@ -58,9 +61,11 @@ async function startCodeServer(sandbox, { node, entry, browser }, profile) {
   const chrome = await chromium.launch({ executablePath: browser, env: { ...env, PATH: '/usr/bin:/bin' } });
   const context = await chrome.newContext({ viewport: { width: 1280, height: 760 } });
   return {
-    async open(folder) {
+    async open(folder, checkout) {
       const page = await context.newPage();
-      await page.goto(`${address}?folder=${encodeURIComponent(folder)}`, { timeout: 120_000 });
+      const development = ['extensionDevelopmentPath', `vscode-remote://${new URL(address).host}${checkout}`];
+      const query = new URLSearchParams({ folder, ...(checkout && { payload: JSON.stringify([development]) }) });
+      await page.goto(`${address}?${query}`, { timeout: 120_000 });
       return page;
     },
     async close(page) {
@@ -76,21 +81,22 @@ async function startCodeServer(sandbox, { node, entry, browser }, profile) {
   };
 }
 
-async function startDesktop(sandbox, { executable, display }, profile) {
+async function startDesktop(sandbox, { executable, display }, profile, isInstalled) {
   const env = { ...sandbox.env, ...display };
   const shell = process.platform === 'win32';
   const cli = resolveCliPathFromVSCodeExecutablePath(executable);
-  await install(sandbox, cli, profile, { env, shell });
+  if (isInstalled) await install(sandbox, cli, profile, { env, shell });
   let app: ElectronApplication;
   return {
-    async open(folder) {
-      if (app) {
-        const opening = sandbox.run(cli, [...profile, '--new-window', folder], { env, shell });
+    async open(folder, checkout) {
+      const what = [...(checkout ? [`--extensionDevelopmentPath=${checkout}`] : []), folder];
+      if (app?.windows().length) {
+        const opening = sandbox.run(cli, [...profile, '--new-window', ...what], { env, shell });
         return (await Promise.all([app.waitForEvent('window'), opening]))[0];
       }
       // Left to itself, the editor would take its environment from a login shell, and its secrets from the keychain.
       const flags = ['--force-disable-user-env', '--use-inmemory-secretstorage', '--no-sandbox'];
-      app = await _electron.launch({ executablePath: executable, args: [...profile, ...flags, folder], env });
+      app = await _electron.launch({ executablePath: executable, args: [...profile, ...flags, ...what], env });
       return app.firstWindow();
     },
     close: async (page) => (await app.browserWindow(page)).evaluate((window) => window.close()),

@@ -1,29 +1,19 @@
 // A user whose harness already holds sessions.
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { claudeSession, outline, says } from '../history/transcripts';
 import { Sandbox } from '../support/sandbox';
-import { startEditor } from './editors';
-import { Workbench } from './workbench';
+import { useEditor } from './useEditor';
+import type { Workbench } from './workbench';
 
 const sandbox = new Sandbox();
 const other = sandbox.folder('other');
-let editor: Awaited<ReturnType<typeof startEditor>>;
+const editor = useEditor(sandbox);
 let window: Workbench;
 
 beforeAll(async () => {
   claudeSession(sandbox, 'a', ['Count the crates', says('There are 42.')]);
   claudeSession(sandbox, 'b', ['Weigh the boxes'], { cwd: other });
-  editor = await startEditor(sandbox);
-  window = await Workbench.open(editor, sandbox.project);
-});
-
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail') await window?.screenshot('failed-history');
-});
-
-afterAll(async () => {
-  await editor?.stop();
-  await sandbox.dispose();
+  window = await editor.open(sandbox.project);
 });
 
 // The folder is not trusted, so the list starts with nothing picked.

@@ -1,13 +1,13 @@
 // A user looks through their memory and takes control of it. The steps share an editor and build on each other.
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { sessionIn } from '../support/hooks';
 import { daysAgo, importRecords } from '../support/records';
 import { Sandbox } from '../support/sandbox';
 import { standIn } from '../support/standIns';
-import { startEditor } from './editors';
-import { Workbench } from './workbench';
+import { useEditor } from './useEditor';
+import type { Workbench } from './workbench';
 
 const CENTS = 'Prices are whole cents, never floats';
 const REFUNDS = 'Refunds are a cent short on split orders';
@@ -16,7 +16,7 @@ const sandbox = new Sandbox();
 const project = join(sandbox.home, 'shop');
 const worktree = join(sandbox.home, 'shop refunds');
 const resumed = join(sandbox.root, 'resumed.json');
-let editor: Awaited<ReturnType<typeof startEditor>>;
+const editor = useEditor(sandbox, { settings: { 'editor.wordWrap': undefined } });
 let window: Workbench;
 
 beforeAll(async () => {
@@ -38,26 +38,13 @@ beforeAll(async () => {
   const report = `JSON.stringify({ args: process.argv.slice(2), cwd: process.cwd() })`;
   const script = `if (process.argv[2] !== '--version') require('node:fs').writeFileSync(${JSON.stringify(resumed)}, ${report})`;
   standIn(sandbox, 'claude', script);
-  editor = await startEditor(sandbox, { 'editor.wordWrap': undefined });
-  window = await Workbench.open(editor, project);
+  window = await editor.open(project);
   await window.widenSideBar(500);
   await window.toggleView('Harnesses');
   await window.toggleView('Memory');
 });
 
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail') await window?.screenshot('failed-memory');
-});
-
-afterAll(async () => {
-  await editor?.stop();
-  await sandbox.dispose();
-});
-
-const expectRow = (text) => expect.poll(() => window.rows()).toContainEqual(expect.stringContaining(text));
 const expectNoRow = (text) => expect.poll(() => window.rows()).not.toContainEqual(expect.stringContaining(text));
-const unwrappedText = async () => (await window.editorText()).replace(/\s+/g, ' ');
-const expectText = (text) => expect.poll(unwrappedText).toContain(text);
 const expectPicks = (...texts) =>
   expect.poll(() => window.picks.allTextContents()).toEqual(texts.map((text) => expect.stringContaining(text)));
 const welcome = () => window.page.locator('.sidebar .welcome-view-content:visible');
@@ -72,11 +59,6 @@ const turn = (session, harness, days, kind, text, more?) => ({
   branch: 'main',
   ...more,
 });
-const answer = async (question, text) => {
-  await window.page.locator('.quick-input-message').filter({ hasText: question }).waitFor();
-  await window.type(text);
-  await window.page.keyboard.press('Enter');
-};
 
 test('Restricted Mode reads no memory', async () => {
   await welcome().getByText('until you trust the folder').waitFor();
@@ -92,7 +74,7 @@ test('the empty view offers an import, and the memory of a project that moved', 
   await window.screenshot('30-memory-empty');
   await window.press(welcome(), 'Reunite with Its Memory');
   await window.press(window.dialog, 'Reunite');
-  await expectRow(CENTS);
+  await window.expectRow(CENTS);
 });
 
 test('sessions appear as hooks fire, newest first, and open as plain read-only text', async () => {
@@ -121,14 +103,14 @@ test('sessions appear as hooks fire, newest first, and open as plain read-only t
   });
   await session.shell('npm test', '42 passed');
   await session.answer('Each share was rounded down. The last one now takes the remainder.');
-  await expectRow(`${REFUNDS} Claude Code · just now · refunds`);
+  await window.expectRow(`${REFUNDS} Claude Code · just now · refunds`);
   expect((await window.rows()).slice(3, 5)).toEqual([
     expect.stringContaining(REFUNDS),
     expect.stringContaining('Add tax'),
   ]);
 
   await window.row('Add tax').click();
-  await expectText('![chart](http://127.0.0.1/chart.png)');
+  await window.expectText('![chart](http://127.0.0.1/chart.png)');
   await window.page.locator('.editor-instance .view-lines').click();
   await window.page.keyboard.type('x');
   await window.page.getByText('Cannot edit in read-only editor').first().waitFor();
@@ -136,16 +118,16 @@ test('sessions appear as hooks fire, newest first, and open as plain read-only t
 
 test('a session shows what was injected into it, and its size', async () => {
   await window.clickInline(REFUNDS, 'Show What Was Injected');
-  await expectText(CENTS);
+  await window.expectText(CENTS);
   expect(await window.editorText()).toMatch(/Injected +about [1-9]\d+ tokens/);
   await window.screenshot('31-injected');
 });
 
 test('a note is written, pinned, and edited over several lines', async () => {
   await window.run('Harness Hub: New Note');
-  await answer('What should your agents know?', 'Keep commit subjects short');
+  await window.answer('What should your agents know?', 'Keep commit subjects short');
   await window.pick('Personal');
-  await expectRow('Keep commit subjects short personal');
+  await window.expectRow('Keep commit subjects short personal');
   await window.clickInline(CENTS, 'Pin Note');
   await expect.poll(async () => (await window.rows())[1]).toContain(CENTS);
 
@@ -154,13 +136,13 @@ test('a note is written, pinned, and edited over several lines', async () => {
   await window.page.locator('.editor-instance .view-lines').click();
   await window.page.keyboard.insertText('.\nRound once.');
   await window.page.keyboard.press('ControlOrMeta+s');
-  await expectRow('floats. Round');
+  await window.expectRow('floats. Round');
   expect(await sandbox.records(project)).toContainEqual(
     expect.objectContaining({ text: `${CENTS}.\nRound once.`, pinned: true }),
   );
   await window.tidy();
   await window.row(REFUNDS).click();
-  await expectText('Changed refund.py');
+  await window.expectText('Changed refund.py');
   await window.page.mouse.move(900, 700);
   await window.page.getByText('Remembered').waitFor({ state: 'hidden' });
   await window.screenshot('32-memory');
@@ -207,7 +189,7 @@ test('search narrows by harness, time and kind, and widens to all projects', asy
   await expectPicks(CENTS, '<b>bold</b>', 'Add tax');
   expect(await window.picks.locator('.codicon-bug').count()).toBe(0);
   await window.pressTitleButton('Filter by Time');
-  await answer('Since when?', 'yesterday');
+  await window.answer('Since when?', 'yesterday');
   await expectPicks(CENTS);
   await window.pressTitleButton('Filter by Harness');
   await window.pick('Any');
@@ -219,17 +201,17 @@ test('search narrows by harness, time and kind, and widens to all projects', asy
   await expectPicks('in tickets');
   await window.screenshot('34-search');
   await window.picks.click();
-  await expectText('Refunds of tickets take a week');
+  await window.expectText('Refunds of tickets take a week');
 });
 
 test('forgetting asks first, and takes the text off the screen and out of every file', async () => {
   await window.pressTitleButton('Forget…');
   await window.press(window.dialog, 'Forget');
-  await expectText('no longer in memory');
+  await window.expectText('no longer in memory');
   expect(sandbox.hubFilesHolding('take a week')).toEqual([]);
 
   await window.clickInline(CENTS, 'Edit Note');
-  await expectText(CENTS);
+  await window.expectText(CENTS);
   await window.page.locator('.editor-instance .view-lines').click();
   await window.page.keyboard.insertText(' Unsaved.');
   await window.clickInline(CENTS, 'Forget…');
@@ -239,20 +221,20 @@ test('forgetting asks first, and takes the text off the screen and out of every 
   await window.screenshot('35-forget');
   await window.press(window.dialog, 'Forget');
   await expect.poll(() => window.page.locator('.tab.dirty').count()).toBe(0);
-  expect(await unwrappedText()).not.toContain(CENTS);
+  expect(await window.editorText()).not.toContain(CENTS);
   expect(sandbox.hubFilesHolding(CENTS)).toEqual([]);
 
   await window.row(REFUNDS).click();
-  await expectText('Each share');
+  await window.expectText('Each share');
   await window.clickInline(REFUNDS, 'Forget…');
   await window.press(window.dialog, 'Forget');
-  await expectText('no longer in memory');
+  await window.expectText('no longer in memory');
   await expect.poll(() => sandbox.hubFilesHolding('Each share')).toEqual([]);
 });
 
 test('what is forgotten elsewhere leaves an open session, and a note that is being edited', async () => {
   await window.row('Add tax').click();
-  await expectText('Invoices now show tax');
+  await window.expectText('Invoices now show tax');
   const { id } = (await sandbox.records(project)).find(({ text }) => text.includes(MARKUP));
   await sandbox.cli(['forget', id], { cwd: project });
   await expect.poll(() => window.editorText()).not.toContain('Invoices now show tax');
@@ -277,7 +259,7 @@ test('capture pauses in the project, everywhere, or in one folder, and shows it'
   for (const scope of ['In This Project', 'Everywhere']) {
     await window.run('Harness Hub: Pause Capture…');
     await window.pick(scope);
-    await expectRow('Capture is paused');
+    await window.expectRow('Capture is paused');
     expect(await isCaptured(`Said while paused ${scope}`)).toBe(false);
     await window.screenshot('36-paused');
     await resume(scope);
@@ -286,6 +268,7 @@ test('capture pauses in the project, everywhere, or in one folder, and shows it'
   await window.run('View: Show Explorer');
   await window.chooseFromMenu(window.row('vendor'), 'Pause Capture in This Folder');
   await pausedItem().waitFor();
+  await window.press(window.toasts('One that runs elsewhere is'), 'OK');
   expect(await isCaptured('Said in vendor', join(project, 'vendor'))).toBe(false);
   expect(await isCaptured('Said beside vendor')).toBe(true);
   await resume('In vendor');
@@ -299,7 +282,7 @@ test('a project is limited to chosen harnesses', async () => {
   await window.run('Harness Hub: Limit This Project to Harnesses…');
   await window.pick('Codex');
   await window.press(window.page.locator('.quick-input-widget'), 'OK');
-  await expectRow('Limited to chosen harnesses Codex');
+  await window.expectRow('Limited to chosen harnesses Codex');
   expect(await sessionIn(sandbox, { id: 'shut-out', cwd: project }).start()).toBe('');
 });
 
@@ -309,24 +292,24 @@ test('ten thousand sessions come a page at a time, and a huge one opens by its e
   );
   const huge = Array.from({ length: 2000 }, (_, n) => turn('huge', 'codex', 1, 'prompt', `Long haul step ${n}`));
   await importRecords(sandbox, [...many, ...huge], project);
-  await expectRow('Sessions 10,005');
+  await window.expectRow('Sessions 10,005');
   await window.row('Long haul').click();
-  await expectText('2000 records');
+  await window.expectText('2000 records');
   await window.scrollTo('Show More');
-  await expectRow('Show More 9,955 older');
+  await window.expectRow('Show More 9,955 older');
   await window.row('Show More').click();
   await window.scrollTo('9,905 older');
   await window.page.locator('.tab.active').click();
   await window.page.keyboard.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End');
-  await expectText('Long haul step 1999');
+  await window.expectText('Long haul step 1999');
   expect((await window.cursor()).line).toBeLessThan(1000);
 });
 
 test('forgetting the project leaves only the personal notes', async () => {
   await window.run('Harness Hub: Forget This Project…');
   await window.press(window.dialog, 'Forget');
-  await expectText('no longer in memory');
-  await expectRow('Sessions 0');
-  await expectRow('Keep commit subjects short');
+  await window.expectText('no longer in memory');
+  await window.expectRow('Sessions 0');
+  await window.expectRow('Keep commit subjects short');
   expect(sandbox.hubFilesHolding('Long haul')).toEqual([]);
 });

@@ -1,13 +1,15 @@
 // A user talks to their agents, hands work over and watches the timeline. The steps share an editor.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { clientOf, sessionIn } from '../support/hooks';
 import { Sandbox } from '../support/sandbox';
 import { standIn } from '../support/standIns';
-import { startEditor } from './editors';
+import { pastEvents } from './pastEvents';
 import { TimelinePage } from './timelinePage';
-import { Workbench } from './workbench';
+import { useEditor } from './useEditor';
+import type { Workbench } from './workbench';
 
 const MARKUP = 'Fix <img src=x onerror=alert(1)> and $(touch pwned) in refunds';
 const sandbox = new Sandbox();
@@ -18,7 +20,7 @@ const claude = sessionIn(sandbox, { id: 'c-1', cwd: shop });
 const codex = sessionIn(sandbox, { harness: 'codex', id: 'x-1', cwd: shop });
 const successor = sessionIn(sandbox, { harness: 'codex', id: 'x-2', cwd: shop });
 const caller = { kind: 'user', folder: shop };
-let editor: Awaited<ReturnType<typeof startEditor>>;
+const editor = useEditor(sandbox);
 let window: Workbench;
 let timeline: TimelinePage;
 
@@ -29,32 +31,13 @@ if (args[0] !== '--version') {
   setTimeout(() => process.exit(args.at(-1).startsWith('Crash') ? 3 : 0), process.stdin.isTTY ? 300 : 60000);
 }`;
 
-/** Three days in another project, as the hub keeps them. */
-function history(count) {
-  return Array.from({ length: count }, (_, at) => {
-    const day = Math.floor((3 * at) / count);
-    const session = (n) => ({ harness: 'codex', session: `old-${n % 12}`, name: `codex-old${n % 12}` });
-    const time = new Date(Date.now() - (4 - day) * 86_400_000 + at * 2000).toISOString();
-    const own = Math.floor(at / 7);
-    const kinds = [
-      [97, { kind: 'message', message: `m${at}`, from: session(own), to: session(own + 1), state: 'delivered' }],
-      [89, { kind: 'decision', verdict: 'deny', by: 'rule', rules: ['no-flag'] }],
-      [23, { kind: 'prompt' }],
-      [1, { kind: 'after-tool', tool: { name: 'Bash', action: 'shell' } }],
-    ];
-    const [, kind] = kinds.find(([every]) => at % every === 0);
-    return `${JSON.stringify({ id: `h${at}`, time, ...session(own), cwd: '/old', project: '/old', ...kind })}\n`;
-  }).join('');
-}
-
 beforeAll(async () => {
   const custom = [{ id: 'no-flag', command: 'touch flag*', verdict: 'deny', reason: 'Flags are set by people.' }];
   sandbox.write(sandbox.paths.settings, JSON.stringify({ guard: { custom } }));
-  sandbox.write(join(sandbox.paths.state, 'activity.jsonl'), history(10_000));
+  sandbox.write(join(sandbox.paths.state, 'activity.jsonl'), pastEvents(10_000, '/old'));
   for (const program of ['claude', 'codex']) standIn(sandbox, program, RECORDER);
   sandbox.folder('home/.cursor');
-  editor = await startEditor(sandbox);
-  window = await Workbench.open(editor, shop);
+  window = await editor.open(shop);
   timeline = new TimelinePage(window.page);
   await window.widenSideBar(380);
   await window.toggleView('Harnesses');
@@ -62,27 +45,10 @@ beforeAll(async () => {
   await vi.waitUntil(() => existsSync(join(sandbox.paths.bin, 'hook')), { timeout: 40_000 });
 });
 
-afterEach(async ({ task }) => {
-  if (task.result?.state !== 'fail') return;
-  await window?.screenshot('failed-relay');
-  if (existsSync(sandbox.paths.log)) console.log(sandbox.read(sandbox.paths.log));
-});
-
-afterAll(async () => {
-  await editor?.stop();
-  await sandbox.dispose();
-});
-
 const hub = (method, params = {}) => clientOf(sandbox).call(method, { caller, ...params });
 const nameOf = async (id) => (await hub('liveSessions')).find(({ session }) => session === id).name;
 const launched = () => (existsSync(launches) ? sandbox.read(launches).trim().split('\n').map(JSON.parse) : []);
-const expectRow = (text) => expect.poll(() => window.rows()).toContainEqual(expect.stringContaining(text));
 const handoffs = async () => (await hub('events', { kind: 'handoff', limit: 20 })).map(({ state }) => state);
-const enter = async (title, text) => {
-  await window.page.locator('.quick-input-title').filter({ hasText: title }).waitFor();
-  await window.type(text);
-  await window.page.keyboard.press('Enter');
-};
 /** Runs the command as it would run in the shell of the Codex session. */
 const asCodex = async (...args) => {
   const { code, stderr } = await sandbox.cli(args, { cwd: shop, env: { CODEX_THREAD_ID: 'x-1' } });
@@ -107,19 +73,19 @@ test('a message is queued and then delivered, and one to the user gets a reply',
   await claude.fire('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: refund }, tool_response: {} });
   await codex.print('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'touch flag' } });
   const [first, second] = [await nameOf('c-1'), await nameOf('x-1')];
-  await expectRow('touch flag no-flag');
+  await window.expectRow('touch flag no-flag');
   await window.clickInline(first, 'Send Message…');
-  await enter(`Message to ${first}`, 'Keep the API');
-  await expectRow(`Keep the API queued · you → ${first}`);
+  await window.answer(`Message to ${first}`, 'Keep the API');
+  await window.expectRow(`Keep the API queued · you → ${first}`);
   expect(await claude.shell('pytest')).toContain('Keep the API');
-  await expectRow('Keep the API delivered');
+  await window.expectRow('Keep the API delivered');
 
   await asCodex('send', first, 'Invoices round up');
   await asCodex('send', 'user', 'Ship it?');
-  await expectRow(`Ship it? unread · ${second} → you`);
+  await window.expectRow(`Ship it? unread · ${second} → you`);
   await window.press(window.toasts(`${second} says: “Ship it?”`), 'Reply');
-  await enter(`Reply to ${second}`, 'Not yet');
-  await expectRow('Ship it? answered');
+  await window.answer(`Reply to ${second}`, 'Not yet');
+  await window.expectRow('Ship it? answered');
   expect(await codex.shell('git diff')).toContain('Not yet');
   expect(await claude.shell('git status')).toContain('Invoices round up');
   await claude.answer('Refunds now add up.');
@@ -162,16 +128,10 @@ test('the timeline has followed, shows markup as text, works by keyboard and kee
   await expect.poll(() => window.editorText()).toContain('onerror');
 });
 
-test('a click opens a file, and 10,000 events zoom and pan', async () => {
+test('a click opens a file, and All projects adds 10,000 events', async () => {
   await window.run('View: Close Editor');
   await timeline.part('#allProjects').check();
   await expect.poll(() => timeline.lanes()).toHaveLength(16);
-  const { frames, draws } = await timeline.measureFrames();
-  const figures = (times) =>
-    [0.5, 0.95, 1].map((share) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1].toFixed(1));
-  const count = await timeline.part('#count').innerText();
-  console.log(`${count}; median, p95 and worst ms: frame ${figures(frames)}, drawing ${figures(draws)}`);
-  expect(draws.length).toBeGreaterThanOrEqual(239);
   await window.screenshot('62-timeline-10000');
   await timeline.part('#allProjects').uncheck();
   await expect.poll(() => timeline.lanes()).toHaveLength(4);
@@ -183,15 +143,15 @@ test('a worker is started, steered and cancelled', async () => {
   await window.run('Harness Hub: Start Worker…');
   await window.pick('Claude Code');
   await window.pick('In This Folder');
-  await enter('Task for', 'Count the refunds');
-  await expectRow('worker, running · Count the refunds');
+  await window.answer('Task for', 'Count the refunds');
+  await window.expectRow('worker, running · Count the refunds');
   await window.clickInline('worker, running', 'Steer…');
-  await enter('Message to', 'Only this year');
-  await expectRow('Only this year queued');
+  await window.answer('Message to', 'Only this year');
+  await window.expectRow('Only this year queued');
   await window.screenshot('63-worker');
   await window.clickInline('worker, running', 'Cancel Worker');
   await window.press(window.dialog, 'Cancel Worker');
-  await expectRow('worker, cancelled');
+  await window.expectRow('worker, cancelled');
 });
 
 test('the explorer marks a file until its session ends, and Open with AI tells of a failure and opens a link', async () => {
@@ -204,7 +164,7 @@ test('the explorer marks a file until its session ends, and Open with AI tells o
 
   await window.chooseFromMenu(window.row('refund.py'), 'Open with AI…');
   await window.pick('Codex');
-  await enter('Open with Codex', 'Crash on [this](command:x)');
+  await window.answer('Open with Codex', 'Crash on [this](command:x)');
   await expect.poll(() => launched().at(-1).args.at(-1)).toBe('Crash on [this] (command:x)\n\nThis is about refund.py');
   await expect.poll(handoffs).toEqual(['opened', 'arrived', 'opened', 'failed']);
 
@@ -215,7 +175,7 @@ test('the explorer marks a file until its session ends, and Open with AI tells o
   await window.page.keyboard.press('ControlOrMeta+a');
   await window.run('Harness Hub: Open Selection with AI…');
   await window.pick('Cursor');
-  await enter('Open with Cursor', 'Explain a&b #1 + 50%');
+  await window.answer('Open with Cursor', 'Explain a&b #1 + 50%');
   await expect.poll(() => links).toHaveLength(1);
   expect(new URL(links[0]).searchParams.get('text')).toBe(
     'Explain a&b #1 + 50%\n\nThis is about refund.py:1\n\n```\nshare = total / parts\n\n```',

@@ -1,18 +1,18 @@
 // A user who has many harnesses, and servers and skills of their own. The steps share an editor and build on each other.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { HARNESSES } from '../../src/connectors/registry';
 import { Sandbox } from '../support/sandbox';
 import { install, standIn } from '../support/standIns';
-import { startEditor } from './editors';
-import { Workbench } from './workbench';
+import { useEditor } from './useEditor';
+import type { Workbench } from './workbench';
 
 const SECRET = 'hunter2';
 const CODEX = '.codex/config.toml';
 const sandbox = new Sandbox();
 const project = sandbox.folder('home/shop');
-let editor: Awaited<ReturnType<typeof startEditor>>;
+const editor = useEditor(sandbox, { settings: { 'chat.disableAIFeatures': false } });
 let window: Workbench;
 
 beforeAll(async () => {
@@ -29,21 +29,9 @@ beforeAll(async () => {
   sandbox.write('.cursor/mcp.json', '{}');
   sandbox.git(['init'], project);
   standIn(sandbox, 'claude', 'console.log("2.1.7 (Claude Code)")');
-  editor = await startEditor(sandbox, { 'chat.disableAIFeatures': false });
-  window = await Workbench.open(editor, project);
+  window = await editor.open(project);
   await window.widenSideBar(480);
 });
-
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail') await window?.screenshot('failed-sharing');
-});
-
-afterAll(async () => {
-  await editor?.stop();
-  await sandbox.dispose();
-});
-
-const expectRow = (text) => expect.poll(() => window.rows()).toContainEqual(expect.stringContaining(text));
 
 /** To be polled: the list closes when anything else takes the focus. */
 async function listedMcpServers() {
@@ -60,33 +48,33 @@ test('new harnesses are offered in one notification that says what is captured',
   await window.screenshot('20-offer');
   await window.press(offer, 'Connect');
   await window.press(window.dialog, 'Connect');
-  await expectRow('Claude Code connected');
+  await window.expectRow('Claude Code connected');
   await window.tidy();
 });
 
 test('a harness shows its version, its abilities and the entries of others, which open at their line', async () => {
   await window.row('Version 2.1.7').click();
-  await expectRow('Tested against the real program');
-  await expectRow('A tool call can be denied');
+  await window.expectRow('Tested against the real program');
+  await window.expectRow('A tool call can be denied');
   await window.row('Other entries').click();
   await window.row('chime --token [redacted]').click();
   await expect.poll(() => window.cursor()).toEqual({ tab: 'settings.json', line: 6 });
   await window.screenshot('21-details');
   await window.row('Claude Code').click();
-  await expectRow('Version unknown');
+  await window.expectRow('Version unknown');
   await window.tidy();
 });
 
-test("the Servers view shows no secret, and a project's servers only once it is trusted", async () => {
+test("the Servers and Skills view shows no secret, and a project's servers only once it is trusted", async () => {
   await window.toggleView('Harnesses');
-  await window.toggleView('Servers');
+  await window.toggleView('Servers and Skills');
   await expect
     .poll(() => window.rows())
     .toEqual(['docs Claude Code, Codex; copies differ', 'orders Claude Code', expect.stringMatching(/^release skill/)]);
   await window.trustFolder();
-  await expectRow('stock Claude Code');
+  await window.expectRow('stock Claude Code');
   for (const name of ['docs', 'orders']) await window.row(name).click();
-  await expectRow('Codex differs in url');
+  await window.expectRow('Codex differs in url');
   await window.row('npx orders-mcp').hover();
   await window.page.getByText('Variables: DB_PASSWORD, REGION').waitFor();
   expect(await window.page.content()).not.toContain(SECRET);
@@ -107,7 +95,7 @@ test('Copy to… previews the entry with its values hidden, and then writes it i
   await window.screenshot('25-copy-preview');
   expect(sandbox.read(CODEX)).not.toContain('orders');
   await window.press(window.toasts('Copy "orders"'), 'Copy');
-  await expectRow('orders 3 harnesses');
+  await window.expectRow('orders 3 harnesses');
   expect(sandbox.read(CODEX)).toContain('env_vars = ["REGION"]');
   expect(sandbox.read('.cursor/mcp.json')).not.toContain('alwaysAllow');
   await window.tidy();
@@ -116,9 +104,9 @@ test('Copy to… previews the entry with its values hidden, and then writes it i
 test('Share with All Harnesses links a skill', async () => {
   await window.clickInline('release', 'Share with All Harnesses');
   await window.press(window.dialog, 'Share');
-  await expectRow('release skill in all harnesses');
+  await window.expectRow('release skill in all harnesses');
   expect(sandbox.read('.agents/skills/release/SKILL.md')).toContain('Cuts a release.');
-  await window.toggleView('Servers');
+  await window.toggleView('Servers and Skills');
   await window.toggleView('Harnesses');
 });
 
@@ -128,7 +116,7 @@ test('a harness is connected in this project only, out of sight of git, and unin
   await window.pick('Codex');
   await window.pick('For Me Alone');
   await window.press(window.dialog, 'Connect');
-  await expectRow('In shop');
+  await window.expectRow('In shop');
   expect(sandbox.read(file)).toContain('--project');
   expect(sandbox.git(['status', '--porcelain'], project)).not.toContain('.codex');
   await window.screenshot('26-project');
@@ -168,7 +156,7 @@ test('with every harness there, each takes one row, and the uninstalled one stay
   await window.dialog.waitFor();
   await window.screenshot('28-all-question');
   await window.press(window.dialog, 'Connect');
-  await expectRow('Claude Desktop connected through MCP only');
+  await window.expectRow('Claude Desktop connected through MCP only');
   await window.toasts('from the next session on').waitFor();
   await window.screenshot('29-all');
   const unconnected = async () => (await window.rows()).filter((row) => row.endsWith('not connected'));

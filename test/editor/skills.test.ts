@@ -1,18 +1,18 @@
 // A skill from experience, and a teammate's through a bare repository. The steps share an editor and build on each other.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { importRecords, releaseIn, sessionRecords } from '../support/records';
 import { Sandbox } from '../support/sandbox';
 import { standIn } from '../support/standIns';
-import { startEditor } from './editors';
-import { Workbench } from './workbench';
+import { useEditor } from './useEditor';
+import type { Workbench } from './workbench';
 
 const INSTALLED = '.claude/skills/triage/SKILL.md';
 const [sandbox, teammate] = [new Sandbox(), new Sandbox()];
 const project = sandbox.folder('home/shop');
 const remote = sandbox.folder('crew.git');
-let editor: Awaited<ReturnType<typeof startEditor>>;
+const editor = useEditor(sandbox, { settings: { 'security.workspace.trust.enabled': false } });
 let window: Workbench;
 
 function publishTriage(body) {
@@ -45,8 +45,7 @@ beforeAll(async () => {
     await sandbox.cli(['connect', 'claude-code']);
     const records = [1, 2, 3].flatMap((n) => sessionRecords(`s${n}`, `Release 1.${n}`, releaseIn(`1.${n}.0`, project)));
     await importRecords(sandbox, records, project);
-    editor = await startEditor(sandbox, { 'security.workspace.trust.enabled': false });
-    window = await Workbench.open(editor, project);
+    window = await editor.open(project);
   };
   await Promise.all([prepare(), start()]);
   await window.widenSideBar(440);
@@ -54,16 +53,7 @@ beforeAll(async () => {
   await window.toggleView('Memory');
 });
 
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail') await window?.screenshot('failed-skills');
-});
-
-afterAll(async () => {
-  await editor?.stop();
-  await Promise.all([sandbox.dispose(), teammate.dispose()]);
-});
-
-const expectRow = (text) => expect.poll(() => window.rows()).toContainEqual(expect.stringContaining(text));
+afterAll(() => teammate.dispose());
 
 test('a suggestion becomes a draft that is open for editing and installed nowhere', async () => {
   const skills = () => readdirSync(join(sandbox.home, '.claude/skills'));
@@ -78,14 +68,12 @@ test('a suggestion becomes a draft that is open for editing and installed nowher
 
 test("a teammate's skill waits for review, and their note shows its author", async () => {
   await window.run('Harness Hub: Join Team…');
-  await window.page.getByText('The address of any git remote').waitFor();
-  await window.type(remote);
-  await window.page.keyboard.press('Enter');
+  await window.answer('The address of any git remote', remote);
   await window.pick("A Team's Remote");
   await window.press(window.toasts('added the skill “triage”'), 'Review');
   await expect.poll(() => window.page.locator('.editor-instance').innerText()).toMatch(/Label.each.report.*add-label/s);
-  await expectRow('triage new skill · Teammate $\u200b(bug)');
-  await expectRow('Prices are kept in cents Teammate');
+  await window.expectRow('triage new skill · Teammate $\u200b(bug)');
+  await window.expectRow('Prices are kept in cents Teammate');
   await window.page.locator('[id="status.editor.mode"]').getByText('Harness Hub Text').waitFor();
   await window.page.mouse.move(700, 500);
   await window.screenshot('61-review');
@@ -94,7 +82,9 @@ test("a teammate's skill waits for review, and their note shows its author", asy
 
 test('Accept takes only the version that was shown', async () => {
   await publishTriage('Close each report.');
-  await sandbox.json(['team', 'pull']);
+  // The view's title passes its focused row to the command, and this one is no remote.
+  await window.row('draft skill').click();
+  await window.press(window.page.locator('.sidebar .pane-header'), 'Pull from Team');
   await window.toasts('It waits for your review').waitFor();
   await window.press(window.toasts('Accept this version'), 'Accept');
   await window.toasts('Harness Hub: ').waitFor();
@@ -118,7 +108,7 @@ test('the draft is published after a preview with the result of the scan', async
 test('a note is published, and a preview that finds a secret stops it', async () => {
   await window.run('Notifications: Clear All Notifications');
   await sandbox.json(['remember', 'Deploy on weekdays'], { cwd: project });
-  await window.clickInline('Deploy on weekdays', 'Publish to Team');
+  await window.chooseFromMenu(window.row('Deploy on weekdays'), 'Publish to Team');
   await window.press(window.toasts('Publish this note'), 'Publish');
   await window.toasts('Published this note').waitFor();
   expect(sandbox.git(['log', '--all', '-p'], remote)).toContain('Deploy on weekdays');
@@ -153,14 +143,14 @@ test("a worker's version of the draft is taken from a diff, and installing is an
 });
 
 test("rolling back, trusting and leaving each ask first, and the teammate's note goes with the team", async () => {
-  await window.clickInline('triage', 'Roll Back');
+  await window.chooseFromMenu(window.row('triage'), 'Roll Back');
   await window.press(window.dialog, 'Roll Back');
-  await expectRow('triage skill · not in use');
+  await window.expectRow('triage skill · not in use');
   expect(existsSync(join(sandbox.home, INSTALLED))).toBe(false);
-  await window.clickInline('crew', 'Trust Team');
+  await window.chooseFromMenu(window.row('crew'), 'Trust Team');
   await window.press(window.dialog, 'Trust');
-  await expectRow('crew team · trusted');
-  await window.clickInline('crew', 'Leave Team');
+  await window.expectRow('crew team · trusted');
+  await window.chooseFromMenu(window.row('crew'), 'Leave Team');
   await window.press(window.dialog, 'Leave');
   await expect.poll(async () => (await window.rows()).join()).not.toMatch(/crew|Prices/);
 });

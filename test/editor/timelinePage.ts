@@ -44,29 +44,4 @@ export class TimelinePage {
     }
     throw new Error(`No tooltip says "${text}".`);
   }
-
-  /** Zooms or pans on each of 240 frames. Gives the milliseconds between frames, and those that drawing took. */
-  measureFrames() {
-    return this.part('#plot').evaluate(async (plot) => {
-      const request = window.requestAnimationFrame.bind(window);
-      const [frames, draws] = [[], []];
-      window.requestAnimationFrame = (draw) =>
-        request((time) => {
-          const start = performance.now();
-          draw(time);
-          draws.push(performance.now() - start);
-        });
-      const zoom = { ctrlKey: true, clientX: plot.clientWidth / 2 };
-      const moves = [{ ...zoom, deltaY: -6 }, { deltaX: 8 }, { deltaX: -8 }, { ...zoom, deltaY: 6 }];
-      let last = await new Promise(request);
-      for (let frame = 0; frame < 240; frame++) {
-        plot.dispatchEvent(new WheelEvent('wheel', moves[Math.floor(frame / 60)]));
-        const now = await new Promise(request);
-        frames.push(now - last);
-        last = now;
-      }
-      window.requestAnimationFrame = request;
-      return { frames, draws };
-    });
-  }
 }

@@ -1,7 +1,10 @@
 import { defineConfig } from 'vitest/config';
 import base from '../../vitest.config.mjs';
 
-export default defineConfig({
+/** The benchmark prints its own figures and asserts none. */
+const BENCH = { include: ['bench/inEditor.ts'], reporters: ['dot'], disableConsoleIntercept: true };
+
+export default defineConfig(({ mode }) => ({
   test: {
     ...base.test,
     include: ['test/editor/*.test.ts'],
@@ -14,5 +17,6 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { ...base.test.expect, poll: { timeout: 40_000, interval: 200 } },
+    ...(mode === 'bench' && BENCH),
   },
-});
+}));

@@ -1,25 +1,24 @@
 import { join } from 'node:path';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { repository } from '../support/sandbox';
 
 /** One editor window, driven as a person would. All knowledge of the workbench's markup is here. */
 export class Workbench {
-  /** Leaves only the Harnesses view open, so that `rows` reads one tree. */
-  static async open(editor, folder) {
-    const window = new Workbench(await editor.open(folder));
-    await window.statusItem.waitFor({ timeout: 120_000 });
-    // A tooltip that opens under the pointer would take the next click, for as long as the pointer stays.
-    const tooltip = '.context-view:has(.monaco-hover)';
-    await window.page.addStyleTag({ content: `${tooltip}, ${tooltip} * { pointer-events: none !important }` });
-    await window.statusItem.click();
-    await window.page.locator('.sidebar').getByRole('button', { name: 'Harnesses Section' }).waitFor();
-    const agents = window.page.locator('.sidebar').getByRole('button', { name: 'Agents Section' });
-    if ((await agents.getAttribute('aria-expanded')) === 'true') await window.toggleView('Agents');
-    return window;
-  }
-
   constructor(readonly page) {
     page.setDefaultTimeout(40_000);
+  }
+
+  /** Waits for the extension, and leaves only the Harnesses view open, so that `rows` reads one tree. */
+  async showHarnessesOnly() {
+    await this.statusItem.waitFor({ timeout: 120_000 });
+    // A tooltip that opens under the pointer would take the next click, for as long as the pointer stays.
+    const tooltip = '.context-view:has(.monaco-hover)';
+    await this.page.addStyleTag({ content: `${tooltip}, ${tooltip} * { pointer-events: none !important }` });
+    await this.statusItem.click();
+    const header = (name) => this.page.locator('.sidebar').getByRole('button', { name: `${name} Section` });
+    await header('Harnesses').waitFor();
+    if ((await header('Agents').getAttribute('aria-expanded')) === 'true') await this.toggleView('Agents');
+    return this;
   }
 
   get statusItem() {
@@ -52,6 +51,10 @@ export class Workbench {
       .locator('.sidebar [role=treeitem] .monaco-icon-label-container')
       .evaluateAll((rows) => rows.map((row) => [...row.children].map((part) => part.textContent).join(' ')));
     return texts.map((text) => text.trim());
+  }
+
+  expectRow(text) {
+    return expect.poll(() => this.rows()).toContainEqual(expect.stringContaining(text));
   }
 
   /** Only the rows in sight exist in the page. */
@@ -97,6 +100,13 @@ export class Workbench {
 
   async type(text, options?) {
     await this.page.locator('.quick-input-box input').fill(text, options);
+  }
+
+  /** Answers the input box whose title or prompt has these words. */
+  async answer(question, text) {
+    await this.page.locator('.quick-input-title, .quick-input-message').filter({ hasText: question }).first().waitFor();
+    await this.type(text);
+    await this.page.keyboard.press('Enter');
   }
 
   async pick(label, options?) {
@@ -145,6 +155,11 @@ export class Workbench {
   async editorText() {
     const lines = await this.page.locator('.editor-instance .view-line').allTextContents();
     return lines.join('\n').replaceAll('\u00a0', ' ');
+  }
+
+  /** However the lines are wrapped. */
+  expectText(text) {
+    return expect.poll(async () => (await this.editorText()).replace(/\s+/g, ' ')).toContain(text);
   }
 
   async cursor() {
