@@ -13,6 +13,7 @@ const PARTS = {
   gateway: async () => (await import('./gateway')).gateway,
   recall: async () => (await import('./recall')).recall,
   experience: async () => (await import('./experience')).experience,
+  editor: async () => (await import('./editor')).editor,
   scale: async () => (await import('./scale')).scale,
 };
 const options = { locomo: { type: 'string' }, sizes: { type: 'string' } };

@@ -1,0 +1,163 @@
+// The extension in a real editor: first with a little of everything, and then with a lot.
+import { setTimeout as delay } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { addProbe } from '../test/editor/companion';
+import { pastEvents } from '../test/editor/pastEvents';
+import { TimelinePage } from '../test/editor/timelinePage';
+import { useEditor } from '../test/editor/useEditor';
+import type { Workbench } from '../test/editor/workbench';
+import { sessionIn } from '../test/support/hooks';
+import { importRecords, releaseIn, sessionRecords } from '../test/support/records';
+import { Sandbox } from '../test/support/sandbox';
+import { bareNodeIn, median, race, report, reportInStarts } from './measure';
+
+const SIZES = [
+  { stored: 10, live: 3, events: 100 },
+  { stored: 10_000, live: 200, events: 10_000 },
+];
+const WINDOWS = 3;
+/** What a person takes for "at once". */
+const AT_ONCE_MS = 200;
+const HOOKS = { count: 80, everyMs: 50 };
+const ROW = '.sidebar [role=treeitem]';
+
+describe.each(SIZES)('$stored sessions', (size) => {
+  const sandbox = new Sandbox();
+  const editor = useEditor(sandbox, { settings: { 'security.workspace.trust.enabled': false } });
+  const inHost = addProbe(sandbox);
+
+  test('measured', async () => {
+    const count = (number) => number.toLocaleString('en');
+    console.log(` ${count(size.stored)} sessions in memory, ${size.live} live, ${count(size.events)} events`);
+    const sessions = await furnish(sandbox, size);
+    const samples = { activation: [], memory: [], agents: [] };
+    let window: Workbench;
+    for (let round = 0; round < WINDOWS; round++) {
+      if (window) await editor.close(window);
+      window = await editor.open(sandbox.project);
+      await window.expectRow('Claude Code');
+      await window.toggleView('Harnesses');
+      samples.activation.push(await activationMs(window));
+      samples.memory.push(await openingMs(window, 'Memory', 'Task'));
+      samples.agents.push(await openingMs(window, 'Agents', 'idle'));
+    }
+    const { node } = await race({ node: bareNodeIn(sandbox) }, 15);
+    reportInStarts('activation, with loading its code', median(samples.activation), node, 1);
+    report('Memory view, first opening in a window', median(samples.memory), 'ms', { atMost: AT_ONCE_MS });
+    report('Agents view, first opening in a window', median(samples.agents), 'ms', { atMost: AT_ONCE_MS });
+    report('search picker, from typing to its hits', await searchMs(window), 'ms', { atMost: AT_ONCE_MS });
+    for (const view of ['Agents', 'Memory']) await window.toggleView(view);
+    await measureTimeline(window);
+    await whileAgentsWork(inHost, sessions);
+  });
+});
+
+async function furnish(sandbox, { stored, live, events }) {
+  sandbox.folder('home/.claude');
+  sandbox.write(`${sandbox.paths.state}/activity.jsonl`, pastEvents(events, sandbox.project));
+  await sandbox.json(['connect', 'claude-code']);
+  const records = Array.from({ length: stored }, (_, n) =>
+    sessionRecords(`s${n}`, `Task ${n}: ship build b${n}x`, releaseIn(`1.${n}.0`)),
+  );
+  await importRecords(sandbox, records.flat());
+  const sessions = Array.from({ length: live }, (_, n) => sessionIn(sandbox, { id: `live-${n}` }));
+  for (const session of sessions) await session.start();
+  await sandbox.cli(['stop']);
+  return sessions;
+}
+
+/** The editor's own figure. */
+async function activationMs(window) {
+  await window.run('Developer: Show Running Extensions');
+  const row = window.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Harness Hub' });
+  const [ms] = /\d+(?=ms)/.exec(await row.locator('.activation-time').innerText());
+  await window.run('View: Close All Editors');
+  return Number(ms);
+}
+
+async function openingMs(window, view, text) {
+  const ms = await untilShown(window.page, ROW, text, () => window.toggleView(view));
+  await window.toggleView(view);
+  return ms;
+}
+
+async function searchMs(window) {
+  await window.run('Harness Hub: Search Memory');
+  const input = window.page.getByPlaceholder("Search this project's");
+  const times = [];
+  for (let n = 0; n < 9; n++) {
+    const firstHit = '.quick-input-list [data-index="0"]';
+    times.push(await untilShown(window.page, firstHit, `b${n}x`, () => input.fill(`ship build b${n}x`)));
+  }
+  await window.page.keyboard.press('Escape');
+  return median(times);
+}
+
+/** From a click or typing to the frame that has the text, by the page's own clock. */
+async function untilShown(page, selector, text, act) {
+  await page.evaluate(
+    ([selector, text]) => {
+      let start = 0;
+      for (const kind of ['click', 'input'])
+        addEventListener(kind, ({ timeStamp }) => (start ||= timeStamp), { capture: true, once: true });
+      const isShown = () => [...document.querySelectorAll(selector)].some((each) => each.textContent.includes(text));
+      globalThis.timing = new Promise((done) => {
+        const look = () => (start && isShown() ? done(performance.now() - start) : requestAnimationFrame(look));
+        look();
+      });
+    },
+    [selector, text],
+  );
+  await act();
+  return page.evaluate(() => globalThis.timing);
+}
+
+async function measureTimeline(window) {
+  const timeline = new TimelinePage(window.page);
+  await window.run('Harness Hub: Open Timeline');
+  await expect.poll(() => timeline.lanes()).toContain('codex-old0');
+  const { frames, draws } = await timeline.part('#plot').evaluate(zoomAndPan);
+  const p95 = (times) => times.toSorted((a, b) => a - b)[Math.floor(0.95 * times.length)];
+  report(`timeline frame: median ${median(frames).toFixed(1)} ms, 95th percentile`, p95(frames), 'ms');
+  report(`drawing, of that: median ${median(draws).toFixed(1)} ms, 95th percentile`, p95(draws), 'ms');
+}
+
+/** Runs in the timeline's page, and moves it on each of 240 frames. */
+async function zoomAndPan(plot) {
+  const request = window.requestAnimationFrame.bind(window);
+  const [frames, draws] = [[], []];
+  window.requestAnimationFrame = (draw) =>
+    request((time) => {
+      const start = performance.now();
+      draw(time);
+      draws.push(performance.now() - start);
+    });
+  const zoom = { ctrlKey: true, clientX: plot.clientWidth / 2 };
+  const moves = [{ ...zoom, deltaY: -6 }, { deltaX: 8 }, { deltaX: -8 }, { ...zoom, deltaY: 6 }];
+  let last = await new Promise(request);
+  for (let frame = 0; frame < 240; frame++) {
+    plot.dispatchEvent(new WheelEvent('wheel', moves[Math.floor(frame / 60)]));
+    const now = await new Promise(request);
+    frames.push(now - last);
+    last = now;
+  }
+  window.requestAnimationFrame = request;
+  return { frames, draws };
+}
+
+/** What following the agents in all three views costs the other extensions. */
+async function whileAgentsWork(inHost, sessions) {
+  await inHost(async (require) => {
+    const { monitorEventLoopDelay, performance } = require('node:perf_hooks');
+    globalThis.watch = { delays: monitorEventLoopDelay({ resolution: 1 }), since: performance.eventLoopUtilization() };
+    globalThis.watch.delays.enable();
+  });
+  for (let n = 0; n < HOOKS.count; n++)
+    await Promise.all([sessions[n % sessions.length].shell(`make part${n}`), delay(HOOKS.everyMs)]);
+  const { busy, longest } = await inHost(async (require) => ({
+    busy: require('node:perf_hooks').performance.eventLoopUtilization(globalThis.watch.since).utilization,
+    longest: globalThis.watch.delays.max / 1e6,
+  }));
+  report('extension host at 20 hooks a second, all views open: busy', 100 * busy, '%');
+  report('its longest stall', longest, 'ms');
+}
