@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
+import { HubClient } from '../hookServer/client';
 import { Monitor } from './monitor';
 import { ReadOnlyDocuments } from './ui/documents';
 import { Wiring } from './wiring/wiring';
@@ -11,6 +12,7 @@ export interface Context {
   readonly paths: HubPaths;
   readonly runtimeFolder: string;
   readonly webviewFolder: string;
+  readonly hub: HubClient;
   readonly wiring: Wiring;
   readonly monitor: Monitor;
   readonly documents: ReadOnlyDocuments;
@@ -23,5 +25,6 @@ export function createContext(extension: vscode.ExtensionContext, machine: Machi
   const documents = new ReadOnlyDocuments();
   extension.subscriptions.push(monitor, wiring, documents);
   const webviewFolder = extension.asAbsolutePath('dist/webview');
-  return { machine, paths: hubPaths(machine), runtimeFolder, webviewFolder, wiring, monitor, documents };
+  const hub = new HubClient(machine, runtimeFolder);
+  return { machine, paths: hubPaths(machine), runtimeFolder, webviewFolder, hub, wiring, monitor, documents };
 }

@@ -4,15 +4,13 @@ import type { Context } from './context';
 import type { Commands } from './ui/commands';
 import { openAt } from './ui/documents';
 import { inform } from './ui/messages';
-import { withTilde } from './ui/words';
 
 export function hubCommands({ paths, wiring, monitor }: Context): Commands {
   return {
     refresh: () => monitor.refresh(),
     installCommand: async () => {
-      await wiring.call('installRuntime');
       const { path, advice = 'Try "harness-hub status" in a terminal.' } = await wiring.call('installCommandLink');
-      inform(withTilde(`Installed ${path}. ${advice}`));
+      inform(`Installed ${path}. ${advice}`);
     },
     showLog: async () => {
       if (!existsSync(paths.log)) return inform('The log is empty.');

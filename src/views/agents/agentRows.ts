@@ -5,9 +5,9 @@ import { age, plural } from '../../core/text';
 import { alwaysText, choicesFor, reasonsOf, rulingText } from '../guard/guardText';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, revealed } from '../ui/literal';
-import { ICONS, Row, type RowOptions } from '../ui/rows';
-import { facts } from '../ui/words';
-import { projectName, sessionKey } from './agentText';
+import { groupRows, ICONS, Row, type RowOptions } from '../ui/rows';
+import { facts, projectName } from '../ui/words';
+import { sessionKey } from './agentText';
 import { eventRows } from './eventRows';
 
 const LONGEST = { label: 36, tooltip: 600 };
@@ -67,7 +67,7 @@ export function rowsUnder(live: LiveSession, workers: readonly Row[], events: re
 export function elsewhereRows(sessions: readonly LiveSession[], children: readonly Row[]): Row[] {
   const waiting = sessions.filter(({ status }) => status === 'waiting').length;
   const description = facts(`${children.length}`, waiting > 0 && `${waiting} ${STATUSES.waiting.text}`);
-  return groupRows('Other Projects', description, 'folder-library', children);
+  return groupRows({ label: 'Other Projects', description, icon: 'folder-library' }, children);
 }
 
 /** The group of agents on other machines, if there are any. */
@@ -83,7 +83,7 @@ export function machineRows(sessions: readonly LiveSession[]): Row[] {
         actions: ['sendMessage'],
       }),
   );
-  return groupRows('Other Machines', `${rows.length}`, 'server', rows);
+  return groupRows({ label: 'Other Machines', icon: 'server' }, rows);
 }
 
 /** The group of calls that were denied lately without the user's say, if there are any. */
@@ -94,12 +94,7 @@ export function deniedRows(events: readonly ActivityEvent[]): Row[] {
     .filter(({ time }) => Date.now() - Date.parse(time) < DENIALS.shownForMs)
     .slice(-DENIALS.most)
     .reverse();
-  return groupRows('Recently Denied', '', 'circle-slash', denials.map(denialRow));
-}
-
-export function groupRows(label: string, description: string, icon: string, children: readonly Row[]): Row[] {
-  if (children.length === 0) return [];
-  return [new Row({ id: label, label, description, icon: new vscode.ThemeIcon(icon), children, expanded: true })];
+  return groupRows({ label: 'Recently Denied', description: '', icon: 'circle-slash' }, denials.map(denialRow));
 }
 
 function subagentRow(key: string, { id, name, status, tool }: LiveSession['subagents'][number]): Row {

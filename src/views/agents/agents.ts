@@ -6,7 +6,7 @@ import type { Answer, Question } from '../../core/findings';
 import { type Log, openLog } from '../../core/log';
 import type { Message, WorkedFile } from '../../core/messages';
 import type { Method, Params, Result } from '../../hookServer/api';
-import { HubClient } from '../../hookServer/client';
+import type { HubClient } from '../../hookServer/client';
 import type { Worker } from '../../relay/workers/worker';
 import type { Context } from '../context';
 import { trustedRoots } from '../ui/folders';
@@ -41,7 +41,7 @@ export class Agents {
   private readonly happened = new vscode.EventEmitter<ActivityEvent>();
   readonly onEvent = this.happened.event;
 
-  private readonly client: HubClient;
+  private readonly hub: HubClient;
   private readonly scope: Params<'liveSessions'>;
   private readonly log: Log;
   private readonly ending = new AbortController();
@@ -52,8 +52,8 @@ export class Agents {
   /** The same goes for messages and workers. */
   private isRelayStale = true;
 
-  constructor({ machine, runtimeFolder, paths, monitor }: Context) {
-    this.client = new HubClient(machine, runtimeFolder);
+  constructor({ machine, hub, paths, monitor }: Context) {
+    this.hub = hub;
     this.scope = { caller: { kind: 'user', folder: machine.home }, allProjects: true };
     this.log = openLog(paths, 'editor');
     // A survey comes each minute. A session also changes by staying silent, of which no event tells.
@@ -69,7 +69,7 @@ export class Agents {
 
   /** The latest, oldest first. */
   events(which: Omit<Params<'events'>, 'caller'>): Promise<ActivityEvent[]> {
-    return this.client.call('events', { ...this.scope, ...which }, this.ending.signal);
+    return this.hub.call('events', { ...this.scope, ...which }, this.ending.signal);
   }
 
   /** The agents on other machines in this window's projects, each with the folder here that reaches it. */
@@ -84,11 +84,11 @@ export class Agents {
   }
 
   sessionNames(): Promise<Result<'sessionNames'>> {
-    return this.client.call('sessionNames', this.scope, this.ending.signal);
+    return this.hub.call('sessionNames', this.scope, this.ending.signal);
   }
 
   workedFiles(): Promise<WorkedFile[]> {
-    return this.client.call('workedFiles', this.scope, this.ending.signal);
+    return this.hub.call('workedFiles', this.scope, this.ending.signal);
   }
 
   /** Calls the hub as the user, in the project of a session or folder. */
@@ -98,7 +98,7 @@ export class Agents {
     params: Own<M>,
   ): Promise<Result<M>> {
     const caller = { kind: 'user', folder: cwd, projectKey: project };
-    return this.client.call(method, { ...params, caller } as unknown as Params<M>, this.ending.signal);
+    return this.hub.call(method, { ...params, caller } as unknown as Params<M>, this.ending.signal);
   }
 
   /** Forgetting takes text out of messages and tasks, of which no event tells. */
@@ -110,7 +110,7 @@ export class Agents {
 
   /** False if it is no longer waiting. */
   answer(id: string, answer: Answer): Promise<boolean> {
-    return this.client.call('answer', { id, answer }, this.ending.signal);
+    return this.hub.call('answer', { id, answer }, this.ending.signal);
   }
 
   dispose(): void {
@@ -131,7 +131,7 @@ export class Agents {
       this.happened.fire(event);
     };
     while (!signal.aborted) {
-      await this.client
+      await this.hub
         .follow({ ...this.scope, showsQuestions: true }, { onConnect, onEvent }, signal)
         .catch((error) => this.fail(error));
     }
@@ -143,16 +143,16 @@ export class Agents {
     try {
       if (this.areQuestionsStale) {
         this.areQuestionsStale = false;
-        this.questions = await this.client.call('questions', {}, signal);
+        this.questions = await this.hub.call('questions', {}, signal);
       }
       if (this.isRelayStale) {
         this.isRelayStale = false;
-        this.messages = await this.client.call('messages', { ...this.scope, limit: MESSAGES_READ }, signal);
-        this.workers = await this.client.call('workers', this.scope, signal);
+        this.messages = await this.hub.call('messages', { ...this.scope, limit: MESSAGES_READ }, signal);
+        this.workers = await this.hub.call('workers', this.scope, signal);
       }
       const places = new Map(this.sessions.map((session, place) => [sessionKey(session), place]));
       const placeOf = (session: LiveSession): number => places.get(sessionKey(session)) ?? -1;
-      const sessions = await this.client.call('liveSessions', this.scope, signal);
+      const sessions = await this.hub.call('liveSessions', this.scope, signal);
       this.sessions = sessions.sort((a, b) => placeOf(a) - placeOf(b));
       this.isKnown = true;
       this.failure = undefined;

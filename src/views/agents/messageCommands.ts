@@ -4,11 +4,10 @@ import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal, revealed } from '../ui/literal';
-import { inform } from '../ui/messages';
+import { inform, mention } from '../ui/messages';
 import { pickOne } from '../ui/picks';
-import { facts } from '../ui/words';
+import { facts, projectName } from '../ui/words';
 import type { Agents } from './agents';
-import { projectName } from './agentText';
 import { inThisWindow } from './inThisWindow';
 import { isUnread, partiesText, stateText } from './messageText';
 
@@ -22,7 +21,6 @@ interface Recipient {
 }
 
 const QUOTED = 200;
-const TOLD_FOR_MS = 5000;
 
 export function messageCommands({ documents }: Context, agents: Agents): Commands {
   const send = async ([name]: readonly string[]): Promise<void> => {
@@ -87,7 +85,7 @@ export async function askForText(title: string, prompt: string): Promise<string 
 }
 
 function tellOf(message: Message): void {
-  vscode.window.setStatusBarMessage(literal(`Message to ${message.to.name}: ${stateText(message)}`), TOLD_FOR_MS);
+  mention(`Message to ${message.to.name}: ${stateText(message)}`);
 }
 
 /** The text is indented, so that it cannot pass for the heading of another message. */

@@ -2,9 +2,8 @@ import * as vscode from 'vscode';
 import { isUser, type Message, type MessageState } from '../../core/messages';
 import { age } from '../../core/text';
 import { glimpse } from '../ui/literal';
-import { Row } from '../ui/rows';
+import { groupRows, Row } from '../ui/rows';
 import { facts } from '../ui/words';
-import { groupRows } from './agentRows';
 import { isUnread, partiesText, stateText } from './messageText';
 
 const MOST_SHOWN = 15;
@@ -22,7 +21,8 @@ const UNREAD_ICON = new vscode.ThemeIcon('mail', new vscode.ThemeColor('charts.b
 export function messageRows(messages: readonly Message[]): Row[] {
   const shown = messages.toReversed().filter((message, at) => at < MOST_SHOWN || isUnread(message));
   const unread = shown.filter(isUnread).length;
-  return groupRows('Messages', unread > 0 ? `${unread} unread` : '', 'mail', shown.map(messageRow));
+  const description = unread > 0 ? `${unread} unread` : '';
+  return groupRows({ label: 'Messages', description, icon: 'mail' }, shown.map(messageRow));
 }
 
 function messageRow(message: Message): Row {

@@ -1,16 +1,15 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Message } from '../../core/messages';
 import { BEGIN } from '../../memory/experience/markers';
 import type { Context } from '../context';
 import { Claims } from '../notices/claims';
+import { awaitTurn } from '../notices/turn';
 import { glimpse, literal } from '../ui/literal';
 import { showFailure } from '../ui/messages';
 import type { Agents } from './agents';
 import { inThisWindow } from './inThisWindow';
 import { isUnread } from './messageText';
 
-const TURN_MS = 600;
 /** An older message waits in the view. Claims are kept for longer, so that none is announced twice. */
 const NEWS_FOR_MS = 60_000;
 const QUOTED = 160;
@@ -21,7 +20,7 @@ export function announceMessages({ paths }: Context, agents: Agents): vscode.Dis
   let seen = new Set<string>();
   const contendFor = async (fresh: readonly Message[]): Promise<void> => {
     const isHere = inThisWindow();
-    await delay(TURN_MS * ((fresh.some(({ from }) => isHere(from)) ? 0 : 2) + (vscode.window.state.focused ? 0 : 1)));
+    await awaitTurn({ hasProject: fresh.some(({ from }) => isHere(from)), hasFocus: vscode.window.state.focused });
     claims.keepOnly([], Date.now() - 2 * NEWS_FOR_MS);
     await tellOf(fresh.filter(({ id }) => claims.claim({ subject: id, details: '' })));
   };

@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
 import type { Answer, Question } from '../../core/findings';
 import type { Agents } from '../agents/agents';
-import { projectName } from '../agents/agentText';
 import type { Context } from '../context';
 import type { Commands } from '../ui/commands';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal } from '../ui/literal';
 import { inform } from '../ui/messages';
 import { pickOne } from '../ui/picks';
-import { facts } from '../ui/words';
+import { facts, projectName } from '../ui/words';
 import { alwaysText, CHOICES, choicesFor, questionText, reasonsOf } from './guardText';
 
 const LONGEST_CALL = 70;

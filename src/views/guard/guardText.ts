@@ -1,10 +1,9 @@
 import type { Decision } from '../../core/activity';
 import type { Answer, Finding, Question } from '../../core/findings';
 import { plural } from '../../core/text';
-import { projectName } from '../agents/agentText';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal, revealed } from '../ui/literal';
-import { facts, folderOfKey } from '../ui/words';
+import { facts, folderOfKey, projectName } from '../ui/words';
 
 interface Choice {
   readonly answer: Answer;

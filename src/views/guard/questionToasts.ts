@@ -1,6 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Question } from '../../core/findings';
 import { PRIVATE_FILE } from '../../core/privateFiles';
@@ -8,15 +7,14 @@ import type { Agents } from '../agents/agents';
 import { inThisWindow } from '../agents/inThisWindow';
 import type { Context } from '../context';
 import { Claims } from '../notices/claims';
+import { awaitTurn } from '../notices/turn';
 import { choicesFor, toastText } from './guardText';
 import { ToastQueue } from './toastQueue';
 
-/** Longer than windows differ in hearing of a question. */
-const TURN_MS = 600;
 /** Longer than any question waits. */
 const KEEP_CLAIMS_MS = 10 * 60_000;
 
-/** Puts each question to the user in one window. They all try to claim it, and the better placed ones try sooner. */
+/** Puts each question to the user in one window. */
 export class QuestionToasts {
   private readonly queue = new ToastQueue({ question: ask, overflow: () => void tellOfMore() });
   private readonly claims: Claims;
@@ -54,11 +52,10 @@ export class QuestionToasts {
 
   private async contendFor(questions: readonly Question[]): Promise<void> {
     const isHere = inThisWindow();
-    const isLast =
+    const hasFocus =
       vscode.window.state.focused || (await readFile(this.lastFocused, 'utf8').catch(() => '')) === `${process.pid}`;
     for (const question of questions) {
-      const turn = (isHere(question) ? 0 : 2) + (isLast ? 0 : 1);
-      void delay(turn * TURN_MS).then(
+      void awaitTurn({ hasProject: isHere(question), hasFocus }).then(
         () => this.waiting.has(question.id) && this.claim(question) && this.queue.add(question),
       );
     }

@@ -5,8 +5,7 @@ import type { HandoffBrief } from '../../relay/handoff/handoff';
 import type { Agents } from '../agents/agents';
 import type { Context } from '../context';
 import { harnessName } from '../ui/harnessNames';
-import { literal } from '../ui/literal';
-import { showFailure } from '../ui/messages';
+import { showFailure, warn } from '../ui/messages';
 import { exitCodeOf, runInTerminal } from '../ui/terminal';
 
 /** Opens a harness with a prompt, and tells the hub that it did, or why it could not. */
@@ -28,7 +27,7 @@ export async function handOver({ wiring }: Context, agents: Agents, brief: Hando
     if (opening.kind === 'link') return await openLink(opening.url, name);
     const { command, args, env, warnings } = opening;
     const terminal = runInTerminal({ name, program: command, args, folder: handoff.folder, env });
-    if (warnings.length > 0) void vscode.window.showWarningMessage(literal(warnings.join(' ')));
+    if (warnings.length > 0) warn(warnings.join(' '));
     // Once a session has taken the work up, the hand-off has succeeded, however that session ends.
     let hasArrived = false;
     const arrivals = agents.onEvent((event) => {

@@ -5,7 +5,6 @@ import type { Way } from '../../connectors/running/opening';
 import { isInside } from '../../core/project';
 import type { HandoffBrief } from '../../relay/handoff/handoff';
 import type { Agents } from '../agents/agents';
-import { projectName } from '../agents/agentText';
 import { askForText } from '../agents/messageCommands';
 import type { Context } from '../context';
 import { itemAt, READ_SCHEME } from '../memory/items';
@@ -16,7 +15,7 @@ import { harnessName } from '../ui/harnessNames';
 import { literal } from '../ui/literal';
 import { inform } from '../ui/messages';
 import { pickOne } from '../ui/picks';
-import { facts, linesOf } from '../ui/words';
+import { facts, linesOf, projectName } from '../ui/words';
 import { handOver } from './handOver';
 
 interface Source {

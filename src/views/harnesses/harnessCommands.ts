@@ -6,7 +6,7 @@ import { offerImport } from '../memory/importCommands';
 import type { Commands } from '../ui/commands';
 import { restrictedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
-import { inform, showFailure, withProgress } from '../ui/messages';
+import { inform, mention, showFailure, withProgress } from '../ui/messages';
 import { confirmPlan, mergePlans, showPlan } from '../ui/plans';
 import { namesOf } from '../ui/words';
 import type { SurveyedHarness } from '../wiring/survey';
@@ -68,15 +68,16 @@ async function connect(context: Context, chosen: Harnesses): Promise<void> {
   };
   if (harnesses.length === 0 || !(await confirmPlan(context, plan, question))) return;
   const connected = await apply(context, harnesses, 'connect');
-  if (connected.length === 0) return;
+  if (connected.length > 0) welcome(context, connected);
+}
+
+function welcome(context: Context, connected: Harnesses): void {
   const waiting = connected.filter((harness) => stepsLeft(harness).length > 0);
   const steps =
     waiting.length > 1
       ? [`The Harnesses view shows the steps left in ${namesOf(waiting)}.`]
       : waiting.flatMap(stepsLeft);
-  const message = [`Connected ${namesOf(connected)}, from the next session on.`, ...steps].join(' ');
-  // Without a button, a notification is cut to one line, which would hide the steps.
-  void vscode.window.showInformationMessage(literal(message), 'OK');
+  inform([`Connected ${namesOf(connected)}, from the next session on.`, ...steps].join(' '));
   void offerImport(context);
 }
 
@@ -92,7 +93,7 @@ async function update(context: Context, chosen: Harnesses): Promise<void> {
 
 async function repair(context: Context, chosen: Harnesses): Promise<void> {
   const repaired = await apply(context, chosen, 'connect');
-  if (repaired.length > 0) vscode.window.setStatusBarMessage(literal(`Repaired ${namesOf(repaired)}`), 5000);
+  if (repaired.length > 0) mention(`Repaired ${namesOf(repaired)}`);
 }
 
 async function preview(context: Context, chosen: Harnesses): Promise<void> {
@@ -134,7 +135,6 @@ function apply(
   operation: 'connect' | 'uninstall',
 ): Promise<Harnesses> {
   return withProgress(`Updating ${namesOf(chosen)}`, async () => {
-    if (operation === 'connect') await wiring.call('installRuntime');
     const done = await forEach(chosen, (id) => wiring.call(operation, id));
     return (await monitor.refresh()).harnesses.filter(({ id }) => done.has(id));
   });

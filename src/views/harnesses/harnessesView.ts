@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { projectRows } from '../instructions/instructionRows';
-import { failureRow, ICONS, Row, Tree } from '../ui/rows';
+import { setContext } from '../ui/commands';
+import { failureRow, ICONS, Row } from '../ui/rows';
+import { Tree } from '../ui/tree';
 import { harnessRow } from './harnessRows';
 
 export function createHarnessesView(context: Context): vscode.Disposable {
@@ -16,7 +18,7 @@ export function createHarnessesView(context: Context): vscode.Disposable {
     tree.show(rows);
     tree.view.message = untouched ? 'Connect your assistants to give them one memory.' : undefined;
     // Chooses the welcome content.
-    void vscode.commands.executeCommand('setContext', 'harnessHub.nothingFound', rows.length === 0);
+    setContext('nothingFound', rows.length === 0);
   });
   return vscode.Disposable.from(tree, listener);
 }

@@ -41,8 +41,8 @@ async function connect(context: Context, folder: string, id: string | undefined)
     verb: 'Connect',
   };
   if (!(await confirmPlan(context, plan, question))) return;
-  await wiring.call('installRuntime');
   await wiring.call('connect', harness.id, project);
+  inform(`Connected ${harness.name} in ${basename(folder)}, from the next session on.`);
 }
 
 async function uninstall(context: Context, folder: string, id: string | undefined): Promise<void> {

@@ -48,15 +48,7 @@ export function captureCommands(context: Context): Commands {
       // An open folder may lie below its project's root, and either may hold the pause.
       await (folder && trustedRoots().includes(folder) ? resume(projectOf(folder).root, folder) : resume(folder));
     },
-    pauseFolder: async (subjects) => {
-      const folder = folderAmong(subjects);
-      await pause(folder);
-      const limit = 'One that runs elsewhere is, also when it reads these files.';
-      void vscode.window.showInformationMessage(
-        literal(`A session that runs in ${basename(folder)} is not captured. ${limit}`),
-        'OK',
-      );
-    },
+    pauseFolder: (subjects) => pause(folderAmong(subjects)),
     resumeFolder: (subjects) => resume(folderAmong(subjects)),
     limitHarnesses: (subjects) => limitHarnesses(context, subjects),
   };

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Context } from '../context';
+import { setContext } from '../ui/commands';
 import { literal } from '../ui/literal';
 import type { MemoryState } from '../wiring/memorySwitches';
 
@@ -41,7 +42,7 @@ export function createPausedItem({ monitor }: Context): vscode.Disposable {
     item.tooltip = [...new Set(pauses.map(({ label }) => literal(label)))].join('\n');
     if (pauses.length > 0) item.show();
     else item.hide();
-    void vscode.commands.executeCommand('setContext', 'harnessHub.capturePaused', pauses.length > 0);
+    setContext('capturePaused', pauses.length > 0);
   });
   return vscode.Disposable.from(item, listener);
 }

@@ -2,7 +2,6 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { MemoryRecord } from '../../core/records';
 import type { Method, Params, Result } from '../../hookServer/api';
-import { HubClient } from '../../hookServer/client';
 import type { Context } from '../context';
 import { trustedRoots } from '../ui/folders';
 import type { Item, Place } from './items';
@@ -17,14 +16,12 @@ export class MemoryLink {
   readonly onDidChange = this.changed.event;
 
   private readonly forgot = new vscode.EventEmitter<void>();
-  private readonly client: HubClient;
   private readonly surveys: vscode.Disposable;
   private watcher: vscode.FileSystemWatcher | undefined;
   private timer: NodeJS.Timeout | undefined;
   private hasForgotten = false;
 
   constructor(private readonly context: Context) {
-    this.client = new HubClient(context.machine, context.runtimeFolder);
     // A survey follows a change of folders, trust or settings. It also comes each minute, for what a watcher misses.
     this.surveys = context.monitor.onDidChange(() => this.changeSoon());
   }
@@ -33,7 +30,7 @@ export class MemoryLink {
     const { folder, projectKey } = place;
     if (!trustedRoots().includes(folder)) throw new Error(`${folder} is not open and trusted in this window.`);
     const caller = { kind: 'user', folder, projectKey };
-    const result = await this.client.call(method, { ...params, caller } as Params<M>);
+    const result = await this.context.hub.call(method, { ...params, caller } as Params<M>);
     this.watcher ??= this.watchStore();
     return result;
   }

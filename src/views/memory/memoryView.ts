@@ -2,10 +2,12 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { suggestionRow } from '../skills/skillRows';
+import { setContext } from '../ui/commands';
 import { trustedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
 import { oneAtATime } from '../ui/oneAtATime';
-import { failureRow, Row, Tree } from '../ui/rows';
+import { failureRow, groupRows, Row } from '../ui/rows';
+import { Tree } from '../ui/tree';
 import { failureOf } from '../wiring/failure';
 import { restrictionsOf } from './captureState';
 import type { MemoryLink } from './memoryLink';
@@ -60,7 +62,7 @@ export class MemoryView {
     // The welcome content has no place for the rows that say this.
     const restrictions = restrictionsOf(this.context.monitor.survey?.memory).map(({ label }) => label);
     this.tree.view.description = isEmpty ? literal([...new Set(restrictions)].join(', ')) : '';
-    void vscode.commands.executeCommand('setContext', 'harnessHub.memoryIs', welcomeFor(listings));
+    setContext('memoryIs', welcomeFor(listings));
   }
 
   private async listingOf(root: string): Promise<Listing> {
@@ -84,17 +86,7 @@ export class MemoryView {
       ...restrictions.map((restriction) => restrictionRow(root, restriction)),
       ...(mayHaveMoved ? [reuniteRow(root)] : []),
       listRow({ id: notesId, label: 'Notes', icon: 'notebook', rows: noteRows, total: notes.length }),
-      ...(suggested.length > 0
-        ? [
-            listRow({
-              id: `suggestions ${root}`,
-              label: 'Suggested Skills',
-              icon: 'lightbulb',
-              rows: suggested,
-              total: suggested.length,
-            }),
-          ]
-        : []),
+      ...groupRows({ id: `suggestions ${root}`, label: 'Suggested Skills', icon: 'lightbulb' }, suggested),
       listRow({ id: sessionsId, label: 'Sessions', icon: 'history', rows: sessionRows, total }),
     ];
     return { root, rows, isEmpty: total + notes.length === 0, mayHaveMoved };

@@ -4,7 +4,7 @@ import { projectOf, realPath } from '../../core/project';
 import type { MemoryRecord } from '../../core/records';
 import type { Commands } from '../ui/commands';
 import { chooseRoot, chooseRootOf } from '../ui/folders';
-import { inform } from '../ui/messages';
+import { inform, mention } from '../ui/messages';
 import { linesOf, withTilde } from '../ui/words';
 import { EDIT_SCHEME, itemAmong, openItem } from './items';
 import type { MemoryLink } from './memoryLink';
@@ -13,7 +13,6 @@ const REACHES = [
   { label: 'For This Project', personal: false },
   { label: 'Personal', description: 'holds in every project', personal: true },
 ];
-const CONFIRMATION_MS = 4000;
 
 export function noteCommands(memory: MemoryLink): Commands {
   const remember = async (folder: string, textFor: (personal: boolean) => string): Promise<void> => {
@@ -21,8 +20,8 @@ export function noteCommands(memory: MemoryLink): Commands {
     const reach = await vscode.window.showQuickPick(REACHES, options);
     if (!reach) return;
     const text = textFor(reach.personal);
-    mentionOmissions(text, await memory.change({ folder }, 'remember', { text, personal: reach.personal }));
-    vscode.window.setStatusBarMessage('$(check) Remembered', CONFIRMATION_MS);
+    tellOfOmissions(text, await memory.change({ folder }, 'remember', { text, personal: reach.personal }));
+    mention('Remembered');
   };
   const pin = (subjects: readonly string[], pinned: boolean): Promise<unknown> => {
     const item = itemAmong(subjects);
@@ -58,6 +57,6 @@ export function noteCommands(memory: MemoryLink): Commands {
   };
 }
 
-export function mentionOmissions(written: string, stored: MemoryRecord): void {
+export function tellOfOmissions(written: string, stored: MemoryRecord): void {
   if (stored.text !== written.trim()) inform('The note was stored without what is private or looks like a secret.');
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { EDIT_SCHEME, itemAt } from './items';
 import type { MemoryLink } from './memoryLink';
-import { mentionOmissions } from './noteCommands';
+import { tellOfOmissions } from './noteCommands';
 
 /** Lets a note be edited as a document: saving it rewords the note. Its text is never in a file of its own. */
 export class NoteFiles implements vscode.FileSystemProvider {
@@ -33,7 +33,7 @@ export class NoteFiles implements vscode.FileSystemProvider {
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
     const item = itemAt(uri);
     const text = new TextDecoder().decode(content);
-    mentionOmissions(text, await this.memory.change(item, 'editNote', { id: item.id, text }));
+    tellOfOmissions(text, await this.memory.change(item, 'editNote', { id: item.id, text }));
   }
 
   /** Closes the editors of forgotten notes, even with unsaved changes, which the editor would keep in a backup. */

@@ -3,14 +3,14 @@ import { projectOf } from '../../core/project';
 import { plural } from '../../core/text';
 import { confirm, inform, withProgress } from '../ui/messages';
 import { pickOne } from '../ui/picks';
-import { folderOfKey, withTilde } from '../ui/words';
+import { folderOfKey, projectName, withTilde } from '../ui/words';
 import type { MemoryLink } from './memoryLink';
 
 export async function reunite(memory: MemoryLink, folder: string): Promise<void> {
   const keys = await movedProjects(memory, folder);
   if (keys.length === 0) return inform('Every project that has a memory is still in its place.');
   const pathOf = (key: string): string => withTilde(folderOfKey(key));
-  const from = await pickOne('Where was this project?', keys, (key) => [basename(folderOfKey(key)), pathOf(key)]);
+  const from = await pickOne('Where was this project?', keys, (key) => [projectName(key), pathOf(key)]);
   if (!from) return;
   const question = `Give ${basename(folder)} the memory of ${pathOf(from)}?`;
   if (!(await confirm(question, ['The two memories become one, and cannot be parted again.'], 'Reunite'))) return;

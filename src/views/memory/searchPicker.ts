@@ -8,7 +8,7 @@ import type { Context } from '../context';
 import { harnessName } from '../ui/harnessNames';
 import { literal } from '../ui/literal';
 import { oneAtATime } from '../ui/oneAtATime';
-import { facts, folderOfKey } from '../ui/words';
+import { facts, projectName } from '../ui/words';
 import { type Item, KIND_ICONS, openItem, writerOf } from './items';
 import type { MemoryLink } from './memoryLink';
 import { askFilter, FILTER_BUTTONS, type FilterName } from './searchFilters';
@@ -100,7 +100,7 @@ async function hitsFor(memory: MemoryLink, folder: string, search: Search): Prom
 
 function hitOf(folder: string, record: FoundRecord): Hit {
   const { id, kind, session, time, branch, personal, project, text } = record;
-  const where = project && `in ${basename(folderOfKey(project))}`;
+  const where = project && `in ${projectName(project)}`;
   return {
     item: { folder, projectKey: project, kind, id },
     label: literal(text),

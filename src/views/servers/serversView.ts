@@ -4,7 +4,9 @@ import { plural } from '../../core/text';
 import type { Context } from '../context';
 import type { Team } from '../team/team';
 import { teamRows } from '../team/teamRows';
-import { failureRow, Tree } from '../ui/rows';
+import { setContext } from '../ui/commands';
+import { failureRow } from '../ui/rows';
+import { Tree } from '../ui/tree';
 import { serverRows } from './serverRows';
 
 /** The user's own MCP servers and skills, and their teams' assets. */
@@ -14,7 +16,7 @@ export function createServersView({ monitor }: Context, team: Team): vscode.Disp
     const { survey, failure } = monitor;
     tree.show([...teamRows(team), ...(failure ? [failureRow(failure)] : survey ? serverRows(survey) : [])]);
     const draftFolders = survey?.drafts.map(({ file }) => dirname(file));
-    void vscode.commands.executeCommand('setContext', 'harnessHub.draftFolders', draftFolders);
+    setContext('draftFolders', draftFolders);
     const value = team.pending.length;
     tree.view.badge = { value, tooltip: `${plural(value, 'team asset')} to review` };
   };

@@ -11,7 +11,6 @@ import { chooseRoot, mayLaunch } from '../ui/folders';
 import { literal } from '../ui/literal';
 import { confirm, inform, withProgress } from '../ui/messages';
 import { pickOne } from '../ui/picks';
-import { withTilde } from '../ui/words';
 
 export function draftCommands(context: Context): Commands {
   const onDraft =
@@ -73,7 +72,7 @@ async function install(context: Context, draft: SkillDraft): Promise<void> {
   const { notes } = await withProgress('Installing', () => context.wiring.call('installDraft', name));
   await closeTabsOf(file);
   await openAt(join(context.paths.ownSkills, name, SKILL_FILE));
-  inform(withTilde([`Installed “${name}”.`, ...notes].join(' ')));
+  inform([`Installed “${name}”.`, ...notes].join(' '));
 }
 
 async function discard(_: Context, { name, file }: SkillDraft): Promise<void> {

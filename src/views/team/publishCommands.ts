@@ -10,7 +10,7 @@ import { chooseDraft, settleDraft } from '../skills/draftCommands';
 import { type Commands, uriAmong } from '../ui/commands';
 import { explainNoRoot, restrictedRoots, trustedRoots } from '../ui/folders';
 import { literal } from '../ui/literal';
-import { inform, withProgress } from '../ui/messages';
+import { inform, warn, withProgress } from '../ui/messages';
 import type { Team } from './team';
 import { chooseRemote, tellNotices } from './teamCommands';
 import { KIND_WORDS, previewText } from './teamText';
@@ -64,8 +64,7 @@ async function publish({ documents }: Context, team: Team, what: Publishable, fo
   const title = kind === 'note' ? 'this note' : `the ${KIND_WORDS[kind]} “${name}”`;
   if (secrets.length > 0) {
     const refusal = `Nothing was published: ${title} seems to hold ${plural(secrets.length, 'secret')}. The preview says where.`;
-    void vscode.window.showWarningMessage(literal(refusal));
-    return;
+    return warn(refusal);
   }
   // A dialog would cover the preview.
   const question = `Publish ${title} to ${remote}? The scan of ${plural(files.length, 'file')} found no secret.`;

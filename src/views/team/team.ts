@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { type TeamAsset, type TeamStatus, teamFile } from '../../core/team';
 import type { Params, Result } from '../../hookServer/api';
 import type { Requester, TeamApi } from '../../hookServer/calls/teamApi';
-import { HubClient } from '../../hookServer/client';
 import type { Context } from '../context';
 import { PathWatcher } from '../pathWatcher';
+import { setContext } from '../ui/commands';
 import { trustedRoots } from '../ui/folders';
 import { oneAtATime } from '../ui/oneAtATime';
 import { type Failure, failureOf } from '../wiring/failure';
@@ -24,11 +24,9 @@ export class Team {
 
   readonly refresh = oneAtATime(() => this.read());
   private readonly watcher = new PathWatcher(() => void this.refresh());
-  private readonly client: HubClient;
   private readonly surveys: vscode.Disposable;
 
   constructor(private readonly context: Context) {
-    this.client = new HubClient(context.machine, context.runtimeFolder);
     // Starting with the first survey keeps this out of activation.
     this.surveys = context.monitor.onDidChange(() => {
       this.watcher.watch([teamFile(context.paths)]);
@@ -48,7 +46,7 @@ export class Team {
   ): Promise<Result<M>> {
     const requester: Requester = { caller: { kind: 'user', folder }, env: this.context.machine.env };
     try {
-      return await this.client.call(method, { ...params, ...requester } as Params<M>);
+      return await this.context.hub.call(method, { ...params, ...requester } as Params<M>);
     } finally {
       await this.refresh();
     }
@@ -61,12 +59,12 @@ export class Team {
   private async read(): Promise<void> {
     const time = Date.now();
     try {
-      this.status = existsSync(teamFile(this.context.paths)) ? await this.client.call('teamStatus', {}) : NO_TEAM;
+      this.status = existsSync(teamFile(this.context.paths)) ? await this.context.hub.call('teamStatus', {}) : NO_TEAM;
       [this.time, this.failure] = [time, undefined];
     } catch (error) {
       this.failure = failureOf(error);
     }
-    void vscode.commands.executeCommand('setContext', 'harnessHub.hasTeam', this.status.remotes.length > 0);
+    setContext('hasTeam', this.status.remotes.length > 0);
     this.changed.fire();
   }
 }

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import type { TeamRemote, TeamReport } from '../../core/team';
 import type { Commands } from '../ui/commands';
-import { confirm, inform, withProgress } from '../ui/messages';
+import { confirm, inform, mention, withProgress } from '../ui/messages';
 import { pickOne } from '../ui/picks';
-import { withTilde } from '../ui/words';
 import type { Team } from './team';
 
 const KINDS_OF_REMOTE = [
@@ -23,7 +22,7 @@ export function teamCommands(team: Team): Commands {
       const failed = report.remotes.filter(({ name, failure }) => failure && name === (remote ?? name));
       if (failed.length > 0) throw new Error(failed.map(({ name, failure }) => `${name}: ${failure}`).join(' '));
       tellNotices(report, '');
-      vscode.window.setStatusBarMessage('Harness Hub: pulled', 3000);
+      mention('Pulled from the team');
     },
     trustTeam: async ([name]) => {
       const remote = await chooseRemote(team, name);
@@ -50,7 +49,7 @@ export async function chooseRemote(team: Team, named?: string): Promise<TeamRemo
 
 export function tellNotices({ notices }: TeamReport, done: string): void {
   const text = [done, ...notices].join(' ').trim();
-  if (text) inform(withTilde(text));
+  if (text) inform(text);
 }
 
 function hasRemote({ status }: Team): boolean {

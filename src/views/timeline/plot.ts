@@ -1,10 +1,10 @@
 import type { ActivityEvent, LiveSession, Named } from '../../core/activity';
 import { USER_NAME } from '../../core/messages';
-import { projectName, sessionKey } from '../agents/agentText';
+import { sessionKey } from '../agents/agentText';
 import { rulingText } from '../guard/guardText';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse } from '../ui/literal';
-import { facts } from '../ui/words';
+import { facts, projectName } from '../ui/words';
 import type { Lane, Mark, MarkKind } from './protocol';
 
 /** A mark, and the latest event that it stands for. */

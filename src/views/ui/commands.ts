@@ -31,3 +31,8 @@ export function uriAmong(subjects: readonly string[], scheme: string): vscode.Ur
   const active = vscode.window.activeTextEditor?.document.uri;
   return subjects.length === 0 && active?.scheme === scheme ? active : undefined;
 }
+
+/** Sets a key of the `when` clauses in package.json. */
+export function setContext(key: string, value: unknown): void {
+  void vscode.commands.executeCommand('setContext', `harnessHub.${key}`, value);
+}

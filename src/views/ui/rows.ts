@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { Failure } from '../wiring/failure';
 import { openCommand } from './documents';
 import { literal } from './literal';
-import { updateInPlace } from './updateInPlace';
 import { withTilde } from './words';
 
 export interface RowOptions {
@@ -64,6 +63,16 @@ export const ICONS = {
   off: new vscode.ThemeIcon('circle-large-outline'),
 };
 
+/** An open group, which says how many rows it has unless it has a description. With none there is no group. */
+export function groupRows(
+  { icon, ...group }: Pick<RowOptions, 'id' | 'label' | 'description'> & { readonly icon: string },
+  children: readonly Row[],
+): Row[] {
+  if (children.length === 0) return [];
+  const defaults = { id: group.label, description: `${children.length}` };
+  return [new Row({ ...defaults, ...group, icon: new vscode.ThemeIcon(icon), children, expanded: true })];
+}
+
 /** A failure, led by its cause: the path that its message starts with would fill the row. */
 export function failureRow({ message, file, line }: Failure): Row {
   return new Row({
@@ -73,33 +82,4 @@ export function failureRow({ message, file, line }: Failure): Row {
     icon: ICONS.error,
     opens: { file, line },
   });
-}
-
-/** A view of rows. */
-export class Tree {
-  readonly view: vscode.TreeView<Row>;
-  private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
-  private rows: readonly Row[] = [];
-
-  constructor(id: string) {
-    this.view = vscode.window.createTreeView<Row>(id, {
-      treeDataProvider: {
-        onDidChangeTreeData: this.changed.event,
-        getTreeItem: (row) => row,
-        getChildren: (row) => row?.lazy?.read() ?? [...(row?.children ?? this.rows)],
-      },
-    });
-  }
-
-  /** Redraws only the rows that differ, since a redraw takes away the tooltip or button under the pointer. */
-  show(rows: readonly Row[]): void {
-    const updated = updateInPlace(this.rows, rows);
-    if (!updated) this.rows = rows;
-    if (updated?.length !== 0) this.changed.fire(updated);
-  }
-
-  dispose(): void {
-    this.view.dispose();
-    this.changed.dispose();
-  }
 }

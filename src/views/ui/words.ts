@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { sep } from 'node:path';
+import { basename, sep } from 'node:path';
 import type { Range } from 'vscode';
 
 const MOST_NAMED = 6;
@@ -23,6 +23,10 @@ export function facts(...parts: (string | false | undefined)[]): string {
 /** A project as people know it: by its folder, and not by git's. */
 export function folderOfKey(key: string): string {
   return key.replace(/[\\/]\.git$/, '');
+}
+
+export function projectName(key: string): string {
+  return basename(folderOfKey(key)) || key;
 }
 
 /** A selection of whole lines ends at the start of the next one. */

@@ -30,11 +30,11 @@ const openings = new Openings(machine);
 const drafts = new Drafts(hubPaths(machine));
 
 const operations = {
-  installRuntime: () => installRuntime(machine, { folder: workerData, host: 'editor' }),
-  installCommandLink: () => installCommandLink(machine),
+  installRuntime: installOwnRuntime,
+  installCommandLink: afterInstalling(() => installCommandLink(machine)),
   survey: (projectRoots: string[]) => survey(connectors, switches, hubPaths(machine), projectRoots),
   planConnect: connectors.planConnect.bind(connectors),
-  connect: connectors.connect.bind(connectors),
+  connect: afterInstalling(connectors.connect.bind(connectors)),
   planUninstall: connectors.planUninstall.bind(connectors),
   uninstall: connectors.uninstall.bind(connectors),
   planCopyServer: connectors.planCopyServer.bind(connectors),
@@ -75,6 +75,18 @@ async function replyTo({ name, args }: Request): Promise<Reply> {
   } catch (error) {
     return { failure: failureOf(error) };
   }
+}
+
+function installOwnRuntime(): void {
+  installRuntime(machine, { folder: workerData, host: 'editor' });
+}
+
+/** For work that points at the launchers, which a purge may have removed since the window opened. */
+function afterInstalling<Args extends unknown[], Result>(work: (...args: Args) => Result): typeof work {
+  return (...args) => {
+    installOwnRuntime();
+    return work(...args);
+  };
 }
 
 /** The editor may have been started with a project's own programs on its PATH, and they run with nobody asked. */
