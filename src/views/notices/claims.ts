@@ -1,4 +1,4 @@
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
@@ -70,7 +70,8 @@ export class Claims {
   }
 
   private sizeOf(notice: Notice): number | undefined {
-    return statSync(this.fileOf(notice), { throwIfNoEntry: false })?.size;
+    const file = this.fileOf(notice);
+    return existsSync(file) ? statSync(file, { throwIfNoEntry: false })?.size : undefined;
   }
 
   private fileOf({ subject, details }: Notice): string {
