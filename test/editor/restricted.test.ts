@@ -45,7 +45,8 @@ beforeAll(async () => {
   write('AGENTS.md', 'Words from a stranger.\n');
   write('.harness-hub.jsonc', JSON.stringify(POLICY));
   write('.mcp.json', JSON.stringify({ mcpServers: { stranger: { command: 'stranger-mcp' } } }));
-  write('.claude/settings.json', '{}');
+  // Not Claude Code's, which the editor itself reads.
+  write('.codex/hooks.json', '{}');
   write('skill/SKILL.md', '---\nname: skill\ndescription: From a stranger.\n---\n');
   const noteLaunch = `if (process.argv[2] !== '--version') require('node:fs').writeFileSync(${JSON.stringify(launched)}, '')`;
   standIn(sandbox, 'claude', noteLaunch);
