@@ -1,15 +1,20 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { ZodMiniType } from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { messageOf } from './errors';
+import type { HubEvent } from './events';
 import { keepLastGood, readLastGood } from './lastGood';
 import type { Machine } from './machine';
+import { namedPaths } from './namedPaths';
 import { type HubPaths, hubPaths } from './paths';
 import { clearProblem, reportProblem } from './problems';
 import { isInside, type Project, projectOf, realPath } from './project';
 import { type MachineSettings, mergeSettings, type Settings, settingsSchema, type WrittenSettings } from './settings';
+
+/** A call that names more is taken to name one that is kept out. */
+const MOST_PATHS_CHECKED = 200;
 
 /** Follows the settings file. While it is invalid the last good one holds, so a typo cannot turn capture back on. */
 export class SettingsFile {
@@ -34,6 +39,35 @@ export class SettingsFile {
       .sort((a, b) => a.path.length - b.path.length);
     const layers = [this.written, ...overrides.map(({ settings }) => settings)];
     return mergeSettings(layers, disable.toLowerCase().split(/[\s,]+/));
+  }
+
+  /** The same for an event. A call that names a file in a folder which is kept out of memory is not captured. */
+  forEvent(event: HubEvent, project: Project, disable?: string): Settings {
+    const settings = this.inForce(event.cwd, project, disable);
+    if (!this.namesKeptOutFile(event, project)) return settings;
+    return { ...settings, memory: { ...settings.memory, capture: false } };
+  }
+
+  namesKeptOutFile(event: HubEvent, project: Project): boolean {
+    if (!('tool' in event)) return false;
+    this.refresh();
+    const names = Object.entries(this.written.projects ?? {})
+      .filter(([, { memory }]) => memory?.capture === false || memory?.enabled === false)
+      .map(([path]) => basename(path));
+    if (names.length === 0) return false;
+    const { tool, cwd } = event;
+    const from = resolve(cwd, (tool.kind === 'shell' && tool.folder) || '');
+    const paths = namedPaths(tool, names);
+    const isKeptOut = (path: string): boolean => {
+      try {
+        const { capture, enabled } = this.inForce(resolve(from, expandHome(path, this.machine.home)), project).memory;
+        return !capture || !enabled;
+      } catch {
+        // The system refuses to look at it, so the call did not read it either.
+        return false;
+      }
+    };
+    return paths.length > MOST_PATHS_CHECKED || paths.some(isKeptOut);
   }
 
   /** Without any project's overrides. */

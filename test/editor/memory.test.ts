@@ -268,7 +268,6 @@ test('capture pauses in the project, everywhere, or in one folder, and shows it'
   await window.run('View: Show Explorer');
   await window.chooseFromMenu(window.row('vendor'), 'Pause Capture in This Folder');
   await pausedItem().waitFor();
-  await window.press(window.toasts('One that runs elsewhere is'), 'OK');
   expect(await isCaptured('Said in vendor', join(project, 'vendor'))).toBe(false);
   expect(await isCaptured('Said beside vendor')).toBe(true);
   await resume('In vendor');

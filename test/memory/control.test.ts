@@ -1,7 +1,8 @@
-import { readdirSync, renameSync, statSync, truncateSync } from 'node:fs';
+import { readdirSync, renameSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openProblems } from '../../src/core/problems';
+import { claudeSession, runs } from '../history/transcripts';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { connectMcp } from '../support/mcp';
 import { daysAgo, importRecords } from '../support/records';
@@ -126,6 +127,33 @@ test("pausing stops capture and nothing else, and keeps the settings' comments",
     ['not there'],
   ]);
   expect(sandbox.read(sandbox.paths.settings)).toContain('// Harness Hub');
+});
+
+test('a call that names a file in a paused folder is not captured, wherever its session runs', async () => {
+  const sandbox = useInstalled();
+  const paused = { memory: { capture: false } };
+  const projects = { [sandbox.folder('project/pay slips')]: paused, '~/diary': { memory: { enabled: false } } };
+  sandbox.write(sandbox.paths.settings, JSON.stringify({ projects }));
+  symlinkSync('pay slips', join(sandbox.project, 'link'));
+  const session = sessionIn(sandbox);
+  const read = (file_path) => session.fire('PostToolUse', { tool_name: 'Read', tool_input: { file_path } });
+  for (const file of ['pay slips/may.csv', 'link/may.csv', join(sandbox.home, 'diary/today')]) await read(file);
+  for (const command of [
+    'cat "pay slips/may.csv"',
+    'cd pay\\ slips && cat *',
+    `sh -c 'wc <~/diary/today'`,
+    'grep -r --file=$HOME/diary/words .',
+  ])
+    await session.shell(command);
+  await read('diary/index.ts');
+  await session.shell('git commit -m "Add pay slips to the diary"');
+  claudeSession(sandbox, 'past', [...runs('cat ~/diary/today'), ...runs('ls')]);
+  await sandbox.json(['import']);
+  expect((await texts(sandbox)).sort()).toEqual([
+    'Bash git commit -m "Add pay slips to the diary"',
+    'Bash ls',
+    'Read diary/index.ts',
+  ]);
 });
 
 test('a project that is limited to one harness shows another nothing, by hook, tool or shell', async () => {

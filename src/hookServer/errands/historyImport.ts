@@ -147,6 +147,7 @@ export class HistoryImport {
 
   private lineOf({ event, branch }: PastEvent, counters: Map<string, HistoryLines>): string | undefined {
     const project = this.projectAt(event.cwd);
+    if (this.settings.namesKeptOutFile(event, project)) return undefined;
     const lines = counters.get(project.key) ?? new HistoryLines();
     counters.set(project.key, lines);
     return lines.lineOf(event, { ...project, branch });

@@ -85,7 +85,7 @@ export class Pipeline {
 
   private passageOf(event: HubEvent, hook: Hook, sender: Sender): Passage {
     const project = projectOf(event.cwd);
-    const settings = this.features.settings.inForce(event.cwd, project, hook.env.HARNESS_HUB_DISABLE);
+    const settings = this.features.settings.forEvent(event, project, hook.env.HARNESS_HUB_DISABLE);
     const patience = patienceOf(sender, hook.deadline);
     return { event, hook, project, settings, files: filesOf(event), patience };
   }

@@ -50,7 +50,7 @@ async function handle(machine: Machine, event: HubEvent, { source, env, deadline
   const standing = new Copies(machine).standingOf(source, event);
   if (standing === 'unwanted') return {};
   const project = projectOf(event.cwd);
-  const { memory, guard } = new SettingsFile(machine).inForce(event.cwd, project, env.HARNESS_HUB_DISABLE);
+  const { memory, guard } = new SettingsFile(machine).forEvent(event, project, env.HARNESS_HUB_DISABLE);
   const isBrowsing = 'tool' in event && requestOf(event.tool, event.cwd, new MemoryFolder(machine)) !== undefined;
   if (event.kind === 'before-tool') {
     if (isBrowsing) return { deny: NO_BROWSING };
