@@ -16,6 +16,15 @@ export interface Stored extends Message {
   readonly order?: number;
   /** The server has the letter, or for one that came from another machine, its receipt. */
   readonly isPosted?: boolean;
+  /** Where the server put the letter. */
+  readonly postmark?: Postmark;
+}
+
+/** A place in a server's stream. */
+export interface Postmark {
+  /** When the stream was made, which tells it from one that has replaced it. */
+  readonly stream: string;
+  readonly sequence: number;
 }
 
 export class NoRoom extends Error {}

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { killHub } from '../relay/support';
 import { usePair } from './support';
@@ -55,4 +56,30 @@ test('a letter that is sent again over a link that went silent arrives once', as
   server.signal('SIGCONT');
   await expect.poll(() => textsOf(b)).toEqual(['first', 'second']);
   await expect.poll(a.problem).toBe('');
+});
+
+test('letters and receipts that the server lost with its store are sent again, and arrive once and in order', async () => {
+  const { server, a, b, toB } = await usePair();
+  const timesPosted = ({ sandbox }) =>
+    sandbox.read(`${sandbox.paths.state}/messages.jsonl`).split('"isPosted":true').length - 1;
+  const read = await a.agent.calls('send', { to: toB, text: 'read' });
+  await expect.poll(() => textsOf(b)).toEqual(['read']);
+  await killHub(b.sandbox);
+  await a.agent.calls('send', { to: toB, text: 'waiting' });
+  await expect.poll(() => timesPosted(a)).toBe(2);
+  await killHub(a.sandbox);
+
+  const loseStore = async () => {
+    await server.stop();
+    rmSync(server.sandbox.folder('store'), { recursive: true });
+    await server.start();
+  };
+  await loseStore();
+  expect((await b.mail()).messages).toMatchObject([{ text: 'read' }]);
+  await expect.poll(() => timesPosted(b)).toBe(1);
+  await loseStore();
+
+  await a.agent.calls('send', { to: toB, text: 'later' });
+  await expect.poll(() => textsOf(b)).toEqual(['read', 'waiting', 'later']);
+  await expect.poll(() => a.stateOf(read)).toBe('delivered');
 });

@@ -10,7 +10,7 @@ import {
   StorageType,
 } from '@nats-io/jetstream';
 import { connect, type NatsConnection, type NodeConnectionOptions, nanos } from '@nats-io/transport-node';
-import { QUEUED_FOR_MS } from '../mailboxes';
+import { type Postmark, QUEUED_FOR_MS } from '../mailboxes';
 import type { Identity } from './identity';
 import { LARGEST_PACKET, type Posted, type Presence, seal } from './packets';
 
@@ -36,6 +36,7 @@ const STREAM = {
 /** One connection to the server. Presence is plain publishing, so that none is ever stale, and mail is a stream. */
 export class Broker {
   private readonly streams: JetStreamClient;
+  private stream = '';
 
   static async connect(options: NodeConnectionOptions, identity: Identity): Promise<Broker> {
     return new Broker(await connect(options), identity);
@@ -52,11 +53,14 @@ export class Broker {
     return !this.connection.isClosed();
   }
 
-  /** Makes the stream unless it exists, and a new consumer, which starts at the oldest packet not yet taken. */
-  async prepare(): Promise<void> {
+  /** Makes the stream unless it exists, and a consumer from the oldest packet not yet taken. Gives the stream's end. */
+  async prepare(): Promise<Postmark> {
     const { streams, consumers } = await this.streams.jetstreamManager();
     const { id } = this.identity;
-    await streams.info(STREAM.name).catch(on(JetStreamApiCodes.StreamNotFound, () => streams.add(STREAM)));
+    const { created, state } = await streams
+      .info(STREAM.name)
+      .catch(on(JetStreamApiCodes.StreamNotFound, () => streams.add(STREAM)));
+    this.stream = created;
     await consumers.delete(STREAM.name, id).catch(on(JetStreamApiCodes.ConsumerNotFound, () => false));
     await consumers.add(STREAM.name, {
       durable_name: id,
@@ -67,6 +71,7 @@ export class Broker {
       ack_wait: nanos(5000),
       inactive_threshold: nanos(10 * 60_000),
     });
+    return { stream: created, sequence: state.last_seq };
   }
 
   async *presences(): AsyncIterable<Uint8Array> {
@@ -86,10 +91,10 @@ export class Broker {
     this.connection.publish(PRESENCE, seal(presence, this.identity));
   }
 
-  /** False when the server has no room for it. */
-  post(packet: Posted): Promise<boolean> {
+  /** Undefined when the server has no room for it. */
+  post(packet: Posted): Promise<Postmark | undefined> {
     const stored = this.streams.publish(`${MAIL}.${packet.machine}`, seal(packet, this.identity));
-    return stored.then(() => true).catch(on(STORE_FAILED, () => false));
+    return stored.then(({ seq }) => ({ stream: this.stream, sequence: seq })).catch(on(STORE_FAILED, () => undefined));
   }
 
   /** Rejects with the cause once the connection has ended. */

@@ -20,6 +20,7 @@ import { refuse } from './refusals';
 
 /** Half of what the machine holds, so that others cannot crowd out its own mail. */
 const MOST_UNREAD = 2500;
+const REFUSALS_KEPT = 50;
 
 /** Judges what other machines send, by this machine's own roster and settings. Taking a packet twice changes nothing. */
 export class Intake {
@@ -34,13 +35,19 @@ export class Intake {
       this.settle(sender, packet);
       return undefined;
     }
-    if (packet.order > (this.known.get(sender.id)?.taken ?? 0)) {
-      const refusal = this.local.mailboxes.get(packet.id) ? undefined : this.store(sender, packet);
-      this.known.update(sender.id, { ...sender, taken: packet.order, refusal: refusal ?? null });
+    const { mailboxes } = this.local;
+    const held = mailboxes.get(packet.id);
+    const { taken = 0, refused: before = [] } = this.known.get(sender.id) ?? {};
+    if (packet.order > taken) {
+      const cause = held ? undefined : this.store(sender, packet);
+      const refused = cause && { refused: [...before, { id: packet.id, cause }].slice(-REFUSALS_KEPT) };
+      this.known.update(sender.id, { ...sender, taken: packet.order, ...refused });
+    } else if (held?.from.remote?.machine === sender.id && held.isPosted) {
+      // It came again, so the server has lost our receipt.
+      mailboxes.change([held], { isPosted: false });
     }
-    const { taken, refusal } = this.known.get(sender.id) ?? {};
-    if (!refusal || taken !== packet.order) return undefined;
-    return { type: 'receipt', machine: sender.id, ids: [packet.id], refusal };
+    const refusal = this.known.get(sender.id)?.refused?.find(({ id }) => id === packet.id)?.cause;
+    return refusal && { type: 'receipt', machine: sender.id, ids: [packet.id], refusal };
   }
 
   private settle(sender: Sender, { ids, refusal }: Receipt): void {

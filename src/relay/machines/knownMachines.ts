@@ -11,8 +11,8 @@ export interface KnownMachine extends Sender {
   /** The order of the last letter that we sent it, and of the last that we took from it. */
   readonly sent: number;
   readonly taken: number;
-  /** Why that letter was refused, if it was. */
-  readonly refusal?: Refusal | null;
+  /** The latest letters that we refused, in case they come again. */
+  readonly refused?: readonly { readonly id: string; readonly cause: Refusal }[];
 }
 
 const MOST_MACHINES = 200;

@@ -71,7 +71,9 @@ export class Link {
     this.broker = broker;
     try {
       this.ending.signal.throwIfAborted();
-      await broker.prepare();
+      const end = await broker.prepare();
+      this.ending.signal.throwIfAborted();
+      this.outbox.recover(end);
       await Promise.race([this.hear(broker), this.receive(broker), this.send(broker), broker.lost()]);
     } finally {
       await broker.close();
@@ -113,11 +115,11 @@ export class Link {
       this.rest = new AbortController();
       this.announce(broker);
       const isFull = await this.outbox.flush(async (packet) => {
-        const isTaken = await broker.post(packet);
+        const postmark = await broker.post(packet);
         this.ending.signal.throwIfAborted();
         // A long backlog must not make this machine look gone.
         if (this.isHeartbeatDue()) this.announce(broker);
-        return isTaken;
+        return postmark;
       });
       this.note(isFull ? 'the server has no room for more mail, which waits here' : undefined);
       await delay(ROUND_MS, undefined, { signal: this.rest.signal }).catch(() => {});

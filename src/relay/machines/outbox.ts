@@ -1,12 +1,12 @@
 import { LONGEST_MESSAGE, type RemoteAddress } from '../../core/messages';
 import { clip } from '../../core/text';
-import { isOwed, type Mailboxes, type Stored } from '../mailboxes';
+import { isOwed, isQueued, type Mailboxes, type Postmark, type Stored } from '../mailboxes';
 import type { KnownMachines } from './knownMachines';
 import { type Letter, MOST_RECEIPTS, type Posted, sharedProjectOf, speakerOf } from './packets';
 import { refuse } from './refusals';
 
-/** Resolves to false when the server has no room for that machine's mail. */
-type Post = (packet: Posted) => Promise<boolean>;
+/** Resolves to undefined when the server has no room for that machine's mail. */
+type Post = (packet: Posted) => Promise<Postmark | undefined>;
 
 /** As long as a silent session stays live. */
 const AWAITED_FOR_MS = 12 * 3_600_000;
@@ -25,6 +25,14 @@ export class Outbox {
       (state === 'queued' || (state === 'delivered' && kind === 'request')) &&
       Date.now() - Date.parse(time) < AWAITED_FOR_MS;
     return this.mailboxes.all().some((message) => isOwed(message) || isAwaited(message));
+  }
+
+  /** Owes again the undelivered letters that a stream with this end cannot hold. Their machine drops any that it has had. */
+  recover(end: Postmark): void {
+    const isLost = ({ postmark }: Stored): boolean =>
+      postmark?.stream !== end.stream || postmark.sequence > end.sequence;
+    const posted = this.mailboxes.all().filter((message) => message.to.remote && message.isPosted && isQueued(message));
+    this.mailboxes.change(posted.filter(isLost), { isPosted: false });
   }
 
   /** Returns whether some had no room. A machine with no room holds up no other. */
@@ -59,9 +67,9 @@ export class Outbox {
     const text = clip(message.text, LONGEST_MESSAGE);
     const heading = { machine, order, id, project, from: speakerOf(from), to, replyTo };
     const letter: Letter = { type: 'letter', ...heading, isRequest: kind === 'request', text };
-    const isTaken = await post(letter);
-    if (isTaken) this.mailboxes.change([message], { isPosted: true });
-    return isTaken;
+    const postmark = await post(letter);
+    if (postmark) this.mailboxes.change([message], { isPosted: true, postmark });
+    return postmark !== undefined;
   }
 
   /** The clock keeps the order growing when our files have been put back from a backup. */
