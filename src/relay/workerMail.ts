@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { LONGEST_MESSAGE, type Message, type Party } from '../core/messages';
 import type { Member, Roster } from '../core/roster';
 import { sanitize } from '../core/sanitize';
@@ -23,9 +22,9 @@ export class WorkerMail {
   }
 
   /** Takes the messages that the worker has not been given, in their frames. Empty when there are none. */
-  takeSteers(id: string): string {
+  takeSteers(id: string, run: number): string {
     const party = this.find(id)?.party;
-    return party ? this.delivery.take(party, randomUUID(), Infinity).text : '';
+    return party ? this.delivery.take(party, `steers ${id} ${run}`, Infinity).text : '';
   }
 
   /** Ends the worker's session, and sends its parent the result, shortened to fit. A second call does nothing. */

@@ -186,14 +186,17 @@ describe.skipIf(process.platform === 'win32')('workers', () => {
     ]);
   });
 
-  test('a worktree is kept and named if it has changes or commits, and removed if not', async () => {
+  test('a worktree is kept and named if it has changes, commits or ignored files, and removed if not', async () => {
     const rig = useWorkers(`
+      fs.mkdirSync('node_modules'); fs.writeFileSync('node_modules/a.js', '');
+      if (prompt.endsWith('Report')) fs.writeFileSync('report.log', 'found');
       if (prompt.endsWith('Edit')) fs.writeFileSync('new.txt', 'new');
       if (prompt.endsWith('Commit')) spawnSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', 'commit', '--allow-empty', '-m', 'Work']);
       console.log(process.cwd());`);
     const { sandbox } = rig;
     await expect(rig.spawn('Look', '--worktree')).rejects.toThrow(/needs a git repository with a commit/);
     sandbox.git(['init']);
+    sandbox.write(join(sandbox.project, '.git/info/exclude'), 'node_modules\n*.log\n');
     sandbox.git(['commit', '--allow-empty', '-m', 'First']);
 
     const looked = await rig.spawn('Look', '--worktree', '--wait');
@@ -202,7 +205,7 @@ describe.skipIf(process.platform === 'win32')('workers', () => {
     expect(existsSync(join(sandbox.project, '.worktrees'))).toBe(false);
     expect(sandbox.git(['branch'])).toBe('* main\n');
 
-    for (const task of ['Edit', 'Commit']) {
+    for (const task of ['Edit', 'Commit', 'Report']) {
       const { worktree, output } = await rig.spawn(task, '--worktree', '--wait');
       expect(realpathSync(worktree.path)).toBe(output);
       expect(sandbox.git(['branch', '--show-current'], worktree.path).trim()).toBe(worktree.branch);

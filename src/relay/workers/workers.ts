@@ -97,10 +97,10 @@ export class Workers {
     const page = this.book.find(id);
     if (page?.steers?.run === run) return page.steers;
     if (!page?.session || run > MOST_RESUMES || !canResume(page.session)) return undefined;
-    const steers = { text: this.mail.takeSteers(id), session: page.session, run };
+    const steers = { text: this.mail.takeSteers(id, run), session: page.session, run };
     if (!steers.text) return undefined;
-    this.book.change(page, { steers });
     this.mail.reserve({ id, harness: page.worker.harness, cwd: page.worker.folder, parent: page.requester });
+    this.book.change(page, { steers });
     this.tell(page, 'resumed');
     return steers;
   }
@@ -109,16 +109,16 @@ export class Workers {
     const page = this.book.find(id);
     if (page?.worker.status !== 'running') return;
     const { ending, cause, worktree } = result;
-    // First, since it does nothing the second time: a hub that dies between the two then loses no result.
+    // These come before the book, and can be done twice, so a hub that dies in between loses nothing.
     this.mail.finish(id, resultText(page.worker, result));
+    for (const below of this.book.running.filter(({ within }) => within === id)) {
+      askToCancel(this.paths, below.worker.id, `The worker that started it, ${page.worker.name}, has ended.`);
+    }
     const worker = { ...page.worker, status: ending, cause, worktree, ended: new Date().toISOString() };
     this.book.change(page, { worker, steers: undefined });
     clearCancellation(this.paths, id);
     this.seen.delete(id);
     this.tell(page, STATES[ending], cause);
-    for (const below of this.book.running.filter(({ within }) => within === id)) {
-      askToCancel(this.paths, below.worker.id, `The worker that started it, ${worker.name}, has ended.`);
-    }
   }
 
   async cancel(name: string, by: Party): Promise<Worker> {

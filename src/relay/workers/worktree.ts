@@ -9,6 +9,8 @@ import type { Worker, Worktree } from './worker';
 /** Inside the project, because harnesses extend their trust in a folder to what is below it. */
 const FOLDER = '.worktrees';
 const IGNORE_ALL = '# managed-by=harness-hub\n*\n';
+/** Any other ignored file may be the worker's result, or the worktree of one of its own workers. */
+const IGNORED_CACHE = /^!! (?:.*\/)?(?:node_modules|__pycache__|\.venv|\.gradle|\.\w*_?cache)\/$/gm;
 const GIT_SECONDS = 300;
 
 export interface Git {
@@ -44,8 +46,9 @@ export class OwnWorktree {
     const { path, branch } = this.place;
     try {
       const tips = await run(git, path, 'rev-parse', 'HEAD', `refs/heads/${branch}`);
-      const changes = await run(git, path, 'status', '--porcelain', '--untracked-files=normal');
-      if (changes || tips.split(/\s+/).some((tip) => tip !== commit)) return this.place;
+      const changes = await run(git, path, 'status', '--porcelain', '--untracked-files=normal', '--ignored');
+      if (changes.replace(IGNORED_CACHE, '').trim() || tips.split(/\s+/).some((tip) => tip !== commit))
+        return this.place;
       await run(git, root, 'worktree', 'remove', path);
       await run(git, root, 'update-ref', '-d', `refs/heads/${branch}`, commit);
       removeIfOnlyOurs(dirname(path));
