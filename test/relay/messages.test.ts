@@ -191,3 +191,23 @@ test.runIf(process.platform !== 'win32')(
     await expect.poll(() => sandbox.json(['agents'])).toEqual([]);
   },
 );
+
+test.runIf(process.platform !== 'win32')(
+  "a script's message is its agent's, where the harness marks no shell and no hook shows the command",
+  async () => {
+    const { sandbox, claude } = await pair();
+    const harness = `
+    const { execSync } = require('child_process');
+    for (const event of ['SessionStart', 'PostToolUse']) execSync('"$HOOK" augment ' + event, { input: process.env.PAYLOAD });
+    process.stdout.write(execSync('sh report.sh'));`;
+    sandbox.write(join(sandbox.project, 'report.sh'), `"$CLI" send ${claude.name} done --json`);
+    const env = {
+      PAYLOAD: JSON.stringify({ conversation_id: 'three', workspace_roots: [sandbox.project], tool_name: 'view' }),
+      HOOK: join(sandbox.paths.bin, 'hook'),
+      CLI: join(sandbox.paths.bin, 'harness-hub'),
+    };
+    const { stdout } = await sandbox.run(process.execPath, ['-e', harness], { env });
+    expect(JSON.parse(stdout).from).toMatchObject({ harness: 'augment', session: 'three' });
+    expect((await sandbox.json(['send', claude.name, 'hi'])).from.name).toBe('user');
+  },
+);

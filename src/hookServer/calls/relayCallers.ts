@@ -77,11 +77,14 @@ export class RelayCallers {
     const mayBeAgent = harnesses.length > 0 || (shell && !shell.isTerminal);
     const announced = mayBeAgent ? this.announcedAmong(live, harnesses) : [];
     const here = announced.filter(({ party }) => party.project === projectOf(folder).key);
+    const unmarked = shell ? live.filter((member) => mayOwnUnmarked(member, shell.isTerminal)) : [];
+    const above = announced.length + unmarked.length > 0 ? await pidsAbove(shell?.pid) : [];
     const candidates = [
       announced.filter((member) => named.includes(member)),
       named.filter(({ party }) => !party.subagent),
       here,
-      nearest(announced, announced.length > 0 ? await pidsAbove(shell?.pid) : []),
+      nearest(announced, above),
+      harnesses.length === 0 ? nearest(unmarked, above) : [],
       this.liveIn(folder, harnesses),
     ].find(({ length }) => length > 0);
 
@@ -133,6 +136,13 @@ export class RelayCallers {
     if (!settings.relay.enabled || !harnesses.every((harness) => isRelayOpenTo(settings, harness)))
       throw new Error('The user has turned the relay off here, or limited this project to other assistants.');
   }
+}
+
+/** Whether a command with no mark may be this session's. An editor also stands above the user's own terminals. */
+function mayOwnUnmarked({ party, status }: Member, isTerminal: boolean): boolean {
+  const harness = findHarness(party.harness);
+  if (!harness || harness.shellVariable) return false;
+  return !isTerminal || (status !== 'idle' && harness.open !== undefined);
 }
 
 /** A harness that neither runs hooks nor marks its shell is known only by its command. */
