@@ -14,6 +14,8 @@ export class Inspection {
   readonly findings = new Map<string, Finding>();
   /** What the call itself has put in files, by their absolute paths. */
   readonly written = new Map<string, Value>();
+  /** The real paths on this machine that it writes or removes. */
+  readonly changed = new Set<string>();
   /** Steps after which a later one loses nothing, such as a stash. Each is a word and a folder. */
   readonly precautions = new Set<string>();
   /** The command as it was written. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, normalize } from 'node:path';
 import { messageOf } from '../core/errors';
 import type { Finding } from '../core/findings';
 import type { HookFiles } from '../core/hookFiles';
@@ -8,9 +8,9 @@ import { clearProblem, reportProblem } from '../core/problems';
 import type { Project } from '../core/project';
 import { setNewest } from '../core/setNewest';
 import type { GuardSettings } from '../core/settings';
-import { PastLimit } from '../core/shell/value';
+import { isKnown, PastLimit } from '../core/shell/value';
 import { oneLine } from '../core/text';
-import { Places } from './files/places';
+import { isWithin, Places } from './files/places';
 import { Inspection } from './inspection';
 import type { Call, Judge } from './judge';
 import { Policy, type RuleInForce } from './policy/policy';
@@ -19,6 +19,8 @@ import { RULES } from './policy/rules';
 import { inspectTool } from './tools';
 
 const MOST_REMEMBERED = 200;
+const MOST_CHANGED = 50;
+const READING_MS = 400;
 
 /** Works out what a call would do, and holds that against the rules. */
 export class PolicyJudge implements Judge {
@@ -49,6 +51,19 @@ export class PolicyJudge implements Judge {
     }
     const findings = [...(inspection?.findings.values() ?? []), ...(failure ? [failure] : [])];
     return findings.sort((a, b) => Number(b.verdict === 'deny') - Number(a.verdict === 'deny'));
+  }
+
+  /** The files in its project that a call would change, as far as its text names them. It judges nothing. */
+  filesChangedBy(call: Call, settings: GuardSettings): string[] {
+    const places = new Places(this.machine, this.paths, call);
+    const inspection = new Inspection(new Policy(settings, []), places, this.hookFiles, Date.now() + READING_MS);
+    try {
+      inspectTool(call, inspection);
+    } catch {
+      // What was found before a limit still holds.
+    }
+    const files = [...inspection.changed].filter((path) => isKnown(path) && isWithin(places.project, path));
+    return files.slice(0, MOST_CHANGED).map((path) => normalize(places.native(path)));
   }
 
   ruleIds(project: Project, settings: GuardSettings): string[] {

@@ -5,6 +5,7 @@ import { hubPaths } from '../core/paths';
 import { SettingsFile } from '../core/settingsFile';
 import { Guard } from '../guard/guard';
 import { Inbox } from '../guard/inbox';
+import type { PolicyJudge } from '../guard/policyJudge';
 import { Memory } from '../memory/memory';
 import { Relay } from '../relay/relay';
 import type { HubIdentity } from './api';
@@ -19,6 +20,7 @@ export interface Features {
   readonly settings: SettingsFile;
   readonly activity: Activity;
   readonly inbox: Inbox;
+  readonly judge: PolicyJudge;
   readonly guard: Guard;
   readonly memory: Memory;
   readonly relay: Relay;
@@ -35,7 +37,8 @@ export function createFeatures(machine: Machine, log: Log, host: HubIdentity['ho
   const activity = new Activity(paths, log);
   const announce = activity.add.bind(activity);
   const inbox = new Inbox(host === 'editor', announce, (id) => activity.events.some((event) => event.id === id));
-  const guard = new Guard(paths, createJudge(machine), log, { inbox, onDecision: announce });
+  const judge = createJudge(machine);
+  const guard = new Guard(paths, judge, log, { inbox, onDecision: announce });
   const relay = new Relay(paths, activity.sessions, settings, announce);
   const callers = new Callers();
   const relayCallers = new RelayCallers(activity.sessions, callers, settings);
@@ -54,5 +57,5 @@ export function createFeatures(machine: Machine, log: Log, host: HubIdentity['ho
     partyOf: (caller) => relayCallers.partyOf(caller),
   });
   const teamwork = new Teamwork(machine, memory.library, settings);
-  return { settings, activity, inbox, guard, memory, relay, delegation, teamwork, callers, relayCallers };
+  return { settings, activity, inbox, judge, guard, memory, relay, delegation, teamwork, callers, relayCallers };
 }

@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { isAmong } from '../core/activity';
 import { KeyedLog } from '../core/keyedLog';
 import type { Party, WorkedFile } from '../core/messages';
@@ -33,18 +34,25 @@ export class Collisions {
   }
 
   /** Notes a change that was made, and words the warning for one that is about to be. */
-  warningAt(me: Party, { event, files, settings }: Firing): string | undefined {
-    if (!('tool' in event) || event.tool.kind !== 'write' || settings.collisionMinutes === 0) return undefined;
-    if (event.kind === 'after-tool' && event.result.status !== 'failed')
-      this.note(me, files, settings.collisionMinutes);
+  warningAt(me: Party, { event, changedFiles, settings }: Firing): string | undefined {
+    const minutes = settings.collisionMinutes;
+    if (minutes === 0) return undefined;
+    if (event.kind === 'after-tool') {
+      // A command may fail after it has made its change, or skip that and succeed.
+      const wasMade = (file: string): boolean =>
+        event.tool.kind === 'shell' ? hasChangedWithin(file, minutes) : event.result.status !== 'failed';
+      this.note(me, changedFiles().filter(wasMade), minutes);
+    }
     if (event.kind !== 'before-tool' || !event.can.some((can) => can === 'inject' || can === 'deny')) return undefined;
 
+    const files = this.log.entries.size > 0 ? changedFiles() : [];
+    if (files.length === 0) return undefined;
     const news = this.edits().filter(
       (edit) =>
         files.includes(edit.path) &&
         edit.by.mailbox !== me.mailbox &&
         (edit.told[me.name] ?? event.id) === event.id &&
-        this.editorOf(edit, settings.collisionMinutes),
+        this.editorOf(edit, minutes),
     );
     if (news.length === 0) return undefined;
     this.put(news.map((edit) => ({ ...edit, told: { ...edit.told, [me.name]: event.id } })));
@@ -83,6 +91,7 @@ export class Collisions {
 
   /** An agent that was told is not told again while the other keeps at the file. */
   private note(by: Party, files: readonly string[], minutes: number): void {
+    if (files.length === 0) return;
     const time = new Date().toISOString();
     const edits = files.map((path) => {
       const last = this.log.entries.get(keyOf({ path, by }));
@@ -115,6 +124,11 @@ function isWhole(edit: Partial<Edit>): boolean {
 
 function keyOf({ path, by }: Pick<Edit, 'path' | 'by'>): string {
   return `${by.mailbox} ${path}`;
+}
+
+function hasChangedWithin(file: string, minutes: number): boolean {
+  const stats = existsSync(file) ? statSync(file) : undefined;
+  return stats?.isFile() === true && Date.now() - stats.ctimeMs < minutes * MINUTE;
 }
 
 function isWithin({ time }: Edit, minutes: number): boolean {

@@ -15,8 +15,8 @@ import type { Stops } from './stops';
 /** One event of a hook that counts. */
 export interface Firing {
   readonly event: HubEvent;
-  /** The absolute paths that its tool call names. */
-  readonly files: readonly string[];
+  /** The real paths that its tool call changes. A shell command has to be read for that. */
+  changedFiles(): readonly string[];
   readonly settings: RelaySettings;
   readonly env: Environment;
   /** When the hook began, which may be before this hub did. */
@@ -48,7 +48,7 @@ export class Push {
     // Where no text can come with the call, turning it back once is the only way to say so in time.
     if (!event.can.includes('inject'))
       return warning
-        ? { deny: noticeBlock(`${warning} This edit was not made. Your next try will go through.`) }
+        ? { deny: noticeBlock(`${warning} This call was not made. Your next try will go through.`) }
         : outcome;
 
     const before = [outcome.inject, this.greetingAt(me, event), warning && noticeBlock(warning)].filter(Boolean);

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { agentIn, killHub, userOf } from './support';
@@ -39,4 +39,21 @@ test('where no text can come with a call, the edit is turned back once', async (
     sessionIn(sandbox, { id: 'two', harness: 'gemini' }).print('BeforeTool', edit('a.ts', 'replace'));
   expect(JSON.parse(await attempt())).toMatchObject({ decision: 'deny', reason: expect.stringContaining(first.name) });
   expect(await attempt()).not.toContain('deny');
+});
+
+test('a change through the shell is warned of, and warns, unless it was not made or is outside the project', async () => {
+  const sandbox = useInstalled();
+  const [first, second] = [await agentIn(sandbox, { id: 'one' }), await agentIn(sandbox, { id: 'two' })];
+  const bash = (command) => ({ tool_name: 'Bash', tool_input: { command } });
+  for (const file of ['src/a.ts', 'b.ts', 'c.ts', 'read.ts', '../out.log'])
+    sandbox.write(join(sandbox.project, file), 'x');
+  await first.print('PostToolUseFailure', bash('cd src && sed -i s/a/b/ a.ts && npm test > ../../out.log'));
+  await first.shell('cat read.ts | tee b.ts; test -e x && cp x never.ts');
+  await first.print('PostToolUse', edit('c.ts'));
+  const worked = await clientOf(sandbox).call('workedFiles', { caller: userOf(sandbox) });
+  expect(worked.map(({ path }) => relative(sandbox.project, path))).toEqual(['c.ts', 'b.ts', join('src', 'a.ts')]);
+
+  expect(await second.print('PreToolUse', bash('cat b.ts c.ts'))).toBe('');
+  for (const call of [edit('src/a.ts'), bash('echo y >> b.ts'), bash('mv c.ts d.ts')])
+    expect(await second.fire('PreToolUse', call)).toContain(`${first.name} (claude-code) changed`);
 });

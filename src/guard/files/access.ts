@@ -61,6 +61,7 @@ export function write(file: string, content: Value, manner: Manner, site: Site):
 
   const real = remote ? path : places.real(path);
   if (places.isInMemory(real)) return;
+  if (!remote) inspection.changed.add(real);
   const shown = remote ? `${remote.name}:${file}` : places.shown(real);
   matchPath('write', real, inspection);
   if (isDisk(path) || isDisk(real)) inspection.flag('destroy-disk', shown);

@@ -29,6 +29,7 @@ export function remove(file: string, isRecursive: boolean, site: Site): void {
   // With a final slash, it is the link's target that goes.
   const path = /\/\.?$|^\.$/.test(file) ? places.real(spelled) : places.entry(spelled);
   if (places.isInMemory(path)) return;
+  inspection.changed.add(path);
   matchPath('write', path, inspection);
   const whole = isGlob(path) ? withoutFinalStars(path) : path;
   const shown = places.shown(path);
@@ -88,6 +89,7 @@ export function moveAway(file: string, destination: string, site: Site): void {
   if (remote) return;
   const path = places.entry(spelled);
   if (places.isInMemory(path)) return;
+  inspection.changed.add(path);
   const whole = withoutFinalStars(path);
   const isLandmark = isEverything(whole, places) || path === places.project || isSystemFile(path);
   const isThrownAway =

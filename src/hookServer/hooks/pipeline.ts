@@ -121,9 +121,10 @@ export class Pipeline {
 
   /** A failure of the relay costs neither the verdict nor the recall. */
   private async relay(outcome: Outcome, passage: Passage): Promise<Outcome> {
-    const { event, hook, settings, files, patience } = passage;
+    const { event, hook, settings, patience } = passage;
     if (!isRelayOpenTo(settings, event.harness)) return outcome;
-    const firing = { event, files, env: hook.env, settings: settings.relay, began: hook.began, patience };
+    const changedFiles = (): readonly string[] => this.filesChangedBy(passage);
+    const firing = { event, changedFiles, env: hook.env, settings: settings.relay, began: hook.began, patience };
     try {
       return await this.features.relay.handle(outcome, firing);
     } catch (error) {
@@ -131,6 +132,13 @@ export class Pipeline {
       this.log(`The relay failed: ${messageOf(error)}`);
       return outcome;
     }
+  }
+
+  private filesChangedBy({ event, hook: { env }, project, settings, files }: Passage): readonly string[] {
+    if (!('tool' in event)) return [];
+    const { tool, cwd } = event;
+    if (tool.kind === 'shell') return this.features.judge.filesChangedBy({ tool, cwd, project, env }, settings.guard);
+    return tool.kind === 'write' ? files : [];
   }
 
   private show(passage: Passage, stored?: Pick<HookActivity, 'record' | 'recalled'>): void {
