@@ -1,5 +1,5 @@
 // Takes a fresh clone to a working hub: packages the extension, installs it, and connects harnesses on a yes.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { basename, resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { parseArgs } from 'node:util';
@@ -52,21 +52,39 @@ function installExtension() {
 
 async function connectHarnesses() {
   console.log();
-  const { harnesses } = JSON.parse(execFileSync(process.execPath, [CLI, 'status', '--json'], { encoding: 'utf8' }));
+  const { harnesses } = askCli('status');
   const isSettled = ({ state, updateAvailable }) => state === 'absent' || (state === 'connected' && !updateAvailable);
   // With nothing to consent to, `setup` only refreshes the copy of the runtime that hooks use.
   if (harnesses.every(isSettled)) return runCli('setup');
-  runCli('setup', '--dry-run');
+  // The whole diff is hundreds of lines, so a person who can ask for it gets the list of files first.
+  if (process.stdin.isTTY) listChanges();
+  else runCli('setup', '--dry-run');
   console.log(
     '\nOnce connected, prompts, answers and tool calls are stored on this machine with secrets redacted,\n' +
       "and recalled text is sent to each connected harness's model.",
   );
-  if (options.yes || (await saysYes('Connect? [y/N] '))) return runCli('setup');
+  if (options.yes || (await consents())) return runCli('setup');
   console.log('Nothing was connected. To connect, run `npm start -- --yes`, or "Harness Hub: Connect" in the editor.');
 }
 
-async function saysYes(question) {
-  if (!process.stdin.isTTY) return false;
+function listChanges() {
+  for (const { id, changes = [], notes = [] } of askCli('setup', '--dry-run').harnesses) {
+    if (changes.length > 0) console.log(`Connecting ${id} would`);
+    for (const { action, path } of changes) console.log(`  ${action} ${path}`);
+    for (const note of notes) console.log(`  Note: ${note}`);
+  }
+}
+
+async function consents() {
+  while (process.stdin.isTTY) {
+    const answer = await ask('Connect? [y/N, or d for the diff] ');
+    if (!/^d(iff)?$/i.test(answer)) return /^y(es)?$/i.test(answer);
+    runCli('setup', '--dry-run');
+  }
+  return false;
+}
+
+async function ask(question) {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   // Ctrl+C and Ctrl+D close the terminal with no answer.
   const answer = await new Promise((done) => {
@@ -76,7 +94,13 @@ async function saysYes(question) {
       .then(done, () => done(''));
   });
   terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return answer.trim();
+}
+
+/** A harness whose config cannot be read makes the command fail, and the answer still covers the others. */
+function askCli(...args) {
+  const options = { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: Infinity };
+  return JSON.parse(spawnSync(process.execPath, [CLI, ...args, '--json'], options).stdout);
 }
 
 function runCli(...args) {

@@ -15,7 +15,8 @@ interface ForgetOptions {
 export async function forget(ids: string[], { session, project, json }: ForgetOptions): Promise<void> {
   if (project) return forgetProject(project === true ? undefined : resolve(project), json);
   const result = await thisHub().call('forget', { caller: thisCaller(), ids, wholeSessions: session });
-  console.log(json ? JSON.stringify(result) : `Forgot ${plural(result.forgotten.length, 'record')}.`);
+  if (json) console.log(JSON.stringify(result));
+  else if (result.forgotten.length > 0) console.log(`Forgot ${plural(result.forgotten.length, 'record')}.`);
   if (result.unknown.length > 0) throw new Error(`This project has no record ${oneLine(result.unknown.join(', '))}.`);
 }
 
@@ -42,7 +43,7 @@ export function setCapture(capture: boolean, { project, json }: { project?: bool
 export async function projects({ json }: { json?: boolean }): Promise<void> {
   const stored = await thisHub().call('projects', {});
   const lines = stored.map(({ key, bytes, exists }) => {
-    const size = `${(bytes / 2 ** 20).toFixed(1)} MB`.padStart(10);
+    const size = `${(Math.ceil((10 * bytes) / 2 ** 20) / 10).toFixed(1)} MB`.padStart(10);
     return `${size}  ${oneLine(key)}${exists ? '' : '  (gone; if it moved, run `harness-hub reunite` with this path there)'}`;
   });
   console.log(json ? JSON.stringify(stored) : lines.join('\n') || 'No project has a memory yet.');
