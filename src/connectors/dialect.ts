@@ -23,9 +23,9 @@ export interface HookPoint {
   /** How long the harness is told to wait for the hook. Long only where the hub may wait for a person or a peer. */
   readonly timeoutSeconds: number;
   /** Whether the harness has yet to write a file that `read` needs. The hub then waits a moment. */
-  isEarly?(payload: Payload): boolean;
+  isEarly?(payload: Payload, env?: Environment): boolean;
   /** Undefined for a firing that means nothing to us, and a list for one that reports several things. */
-  read(payload: Payload): Happening | readonly Happening[] | undefined;
+  read(payload: Payload, env?: Environment): Happening | readonly Happening[] | undefined;
   /** The JSON to print, or undefined to print nothing. Given the empty outcome, this is the neutral reply. */
   reply(outcome: Outcome, payload: Payload, env?: Environment): object | undefined;
 }
@@ -42,12 +42,19 @@ export const TIMEOUT_SECONDS = {
   heldStop: 630,
 } as const;
 
+/** The harness spoke in the user's place, as after a held stop. That is not stored, but the answer before it is. */
+export const NOT_TYPED: Happening = { kind: 'prompt', text: '' };
+
 export function textOf(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
 export function objectOf(value: unknown): Payload {
   return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Payload) : {};
+}
+
+export function listOf(value: unknown): Payload[] {
+  return Array.isArray(value) ? value.map(objectOf) : [];
 }
 
 /** Some harnesses send JSON inside a string. Any other value stays as it is. */

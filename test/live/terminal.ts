@@ -27,5 +27,5 @@ export function inTerminal(driver: Driver, launch: Launch, prompt: string) {
   }
   onTestFailed(() => console.log(stripVTControlCharacters(printed).replace(/\s+/g, ' ').slice(-3000)));
   onTestFinished(kill);
-  return { kill };
+  return { kill, type: (keys: string) => terminal.stdin.write(keys) };
 }

@@ -51,9 +51,9 @@ export function claudeStyle(style: ClaudeStyle): Dialect {
     ignoresAsk: (native) => style.asksIn?.includes(textOf(adapted(native).permission_mode)) === false,
     ignoresText: (native) => style.ignoresText?.[event]?.(adapted(native)) ?? false,
     textMayVanish: style.textMayVanishAt?.includes(event),
-    isEarly: (native) => style.isEarly?.[event]?.(adapted(native)) ?? false,
-    read: (native) => {
-      const payload = adapted(native);
+    isEarly: (native, env) => style.isEarly?.[event]?.(adapted(native, env)) ?? false,
+    read: (native, env) => {
+      const payload = adapted(native, env);
       const usual = READERS[event](payload, style);
       const amend = style.amend?.[event];
       return amend ? amend(payload, usual) : usual;

@@ -1,7 +1,7 @@
 // What Copilot CLI and VS Code's own agent have in common. Both read one hook file, under Copilot's event names.
 import type { Happening } from '../../core/events';
 import { type Dialect, objectOf, type Payload, textOf } from '../dialect';
-import { lastRow } from './transcript';
+import { lastRow, timeOf } from './transcript';
 
 /** By Claude Code's names, which both also understand. */
 const COPILOT_NAMES: Readonly<Record<string, string>> = {
@@ -41,8 +41,4 @@ export function stopWithAnswer(stop: Payload): Happening {
 export function isTranscriptBehind(stop: Payload): boolean {
   if (!stop.transcript_path || stop.agent_id) return false;
   return !lastRow(stop.transcript_path, (row) => row.type === 'hook.start' && timeOf(row) >= timeOf(stop));
-}
-
-function timeOf({ timestamp }: Payload): number {
-  return typeof timestamp === 'number' ? timestamp : Date.parse(textOf(timestamp));
 }

@@ -1,5 +1,5 @@
 import type { Ability } from '../../core/events';
-import { type HookPoint, objectOf, TIMEOUT_SECONDS, textOf } from '../dialect';
+import { type HookPoint, listOf, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { replyIn, type Wording } from './wording';
 
 /** Our own plugin reads the reply, so it is the outcome itself, with one decision at most. */
@@ -23,8 +23,7 @@ export function pluginPoint(
 
 /** The text in a message's list of parts, without reasoning and without what a program added to it. */
 export function textOfParts(parts: unknown): string {
-  return (Array.isArray(parts) ? parts : [])
-    .map(objectOf)
+  return listOf(parts)
     .filter(({ type, synthetic, ignored }) => type === 'text' && !synthetic && !ignored)
     .map(({ text }) => textOf(text))
     .join('\n');

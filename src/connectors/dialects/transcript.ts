@@ -12,6 +12,11 @@ export function lastRow(path: unknown, isWanted: (row: Payload) => boolean): Pay
   return line === undefined ? undefined : rowOf(line);
 }
 
+/** In milliseconds since the epoch, and NaN where a row or payload has none. */
+export function timeOf({ timestamp }: Payload): number {
+  return typeof timestamp === 'number' ? timestamp : Date.parse(textOf(timestamp));
+}
+
 /** A transcript that cannot be read costs only the answer, not the event. */
 function tailOf(path: string): string {
   let descriptor: number | undefined;

@@ -37,7 +37,7 @@ export const copilot: Harness = {
       rewrite: (modifiedArgs) => ({ modifiedArgs }),
     }),
   ),
-  variables: ['COPILOT_PROJECT_DIR'],
+  variables: ['COPILOT_PROJECT_DIR', 'COPILOT_HOME'],
   isCaller: (payload, env) => Boolean(env.COPILOT_PROJECT_DIR) && 'timestamp' in payload,
   // It runs a project's Claude Code hooks, and there takes a verdict on a tool in Claude Code's words.
   borrows: [{ from: 'claude-code', dialect: copilotEngine({}) }],

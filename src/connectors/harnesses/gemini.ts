@@ -1,8 +1,9 @@
 import type { Happening } from '../../core/events';
 import { pathsOf } from '../../core/machine';
 import { MCP_SERVER_NAME, OWNER_MARK } from '../../core/product';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
+import { isUntypedInTerminal } from '../dialects/geminiPrompts';
 import { CLAUDE_EDIT, edit, read, search, shell, web, write } from '../dialects/tools';
 import { lastRow } from '../dialects/transcript';
 import { holdAsFeedback, specific } from '../dialects/wording';
@@ -59,7 +60,12 @@ export const gemini: Harness = {
       tool_response: { ...objectOf(tool_response), output: objectOf(tool_response).llmContent },
     }),
     ignoresText: { PostToolUse: ({ tool_response }) => Boolean(objectOf(tool_response).error) },
-    amend: { PreToolUse: withMcpContext, PostToolUse: withMcpContext, Stop: withLatestAnswer },
+    amend: {
+      UserPromptSubmit: (payload, usual) => (isUntypedInTerminal(payload) ? NOT_TYPED : usual),
+      PreToolUse: withMcpContext,
+      PostToolUse: withMcpContext,
+      Stop: withLatestAnswer,
+    },
     status(tool, response) {
       const { error, output } = objectOf(response);
       const exitedBadly = tool.kind === 'shell' && /^Exit Code: -?[1-9]/m.test(textOf(output).slice(-200));
@@ -75,6 +81,7 @@ export const gemini: Harness = {
     'It takes a second settings file only if root owns it, so `run` cannot attach the hub.',
 
     'In a folder that you have not trusted it runs no hooks, and so no guard, and no MCP servers.',
+    "Outside its terminal UI, the reason with which another program's hook holds a stop is captured as a prompt.",
     "A subagent's tool calls cannot be told from the session's own.",
     'It takes no text after a failed tool, so a message waits for the next chance.',
   ],

@@ -1,17 +1,9 @@
 import { basename, dirname } from 'node:path';
 import type { Happening } from '../../core/events';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { listOf, NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
 import { outputOf } from '../dialects/tools';
-import { ANY, filesIn, JSON_LINES, lineTranscripts, listOf, originOnRow, type Row, textsIn } from './files';
-import {
-  claudeStyleResult,
-  type Entry,
-  type HistoryReader,
-  NOT_TYPED,
-  OpenCalls,
-  type Origin,
-  type Source,
-} from './history';
+import { ANY, filesIn, JSON_LINES, lineTranscripts, originOnRow, type Row, textsIn } from './files';
+import { claudeStyleResult, type Entry, type HistoryReader, OpenCalls, type Origin, type Source } from './history';
 
 export const claudeCodeHistory: HistoryReader = (source) =>
   lineTranscripts(source, projectFiles(source), originInProjects, entriesOf);

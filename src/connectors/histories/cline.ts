@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import type { Happening } from '../../core/events';
-import { decoded, objectOf, type Payload, textOf } from '../dialect';
+import { decoded, listOf, objectOf, type Payload, textOf } from '../dialect';
 import { textOfParts } from '../dialects/plugin';
-import { ANY, documentIn, filesIn, listOf, transcriptsIn } from './files';
+import { ANY, documentIn, filesIn, transcriptsIn } from './files';
 import { type Entry, type HistoryReader, OpenCalls, type Source } from './history';
 
 export const clineHistory: HistoryReader = (source) => {

@@ -1,9 +1,9 @@
 import type { Happening } from '../../core/events';
-import { decoded, objectOf, type Payload, textOf } from '../dialect';
+import { decoded, NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
 import { outputOf } from '../dialects/tools';
 import { originInProjects, projectFiles } from './claudeCode';
 import { lineTranscripts, type Row, textsIn } from './files';
-import { claudeStyleResult, type Entry, type HistoryReader, NOT_TYPED, OpenCalls, type Source } from './history';
+import { claudeStyleResult, type Entry, type HistoryReader, OpenCalls, type Source } from './history';
 
 export const codeBuddyHistory: HistoryReader = (source) =>
   lineTranscripts(source, projectFiles(source), originInProjects, entriesOf);

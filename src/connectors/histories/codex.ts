@@ -1,12 +1,11 @@
 import type { Happening } from '../../core/events';
-import { decoded, objectOf, type Payload, textOf } from '../dialect';
+import { decoded, NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
 import { outputOf } from '../dialects/tools';
 import { ANY, filesIn, JSON_LINES, lineTranscripts, type Row, textsIn } from './files';
 import {
   claudeStyleResult,
   type Entry,
   type HistoryReader,
-  NOT_TYPED,
   OpenCalls,
   type Origin,
   type Source,

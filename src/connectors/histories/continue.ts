@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Happening } from '../../core/events';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { listOf, objectOf, type Payload, textOf } from '../dialect';
 import { actionOf, outputOf, read, search, shell, type ToolTable, web, write } from '../dialects/tools';
-import { documentIn, filesIn, listOf, textsIn, transcriptsIn } from './files';
+import { documentIn, filesIn, textsIn, transcriptsIn } from './files';
 import { type Entry, type HistoryReader, TURN_GOES_ON } from './history';
 
 const INDEX = 'sessions.json';

@@ -1,7 +1,7 @@
 import type { Happening } from '../../core/events';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
 import { ANY, filesIn, lineTranscripts, type Row } from './files';
-import { type Entry, type HistoryReader, NOT_TYPED, OpenCalls, type Origin, type Source } from './history';
+import { type Entry, type HistoryReader, OpenCalls, type Origin, type Source } from './history';
 
 export const copilotHistory: HistoryReader = (source) =>
   lineTranscripts(source, filesIn(source.site.root, 'session-state', ANY, 'events.jsonl'), originOf, entriesOf);

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, unlessMissing } from '../../core/errors';
 import { linesOf } from '../../core/lines';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { listOf, objectOf, type Payload, textOf } from '../dialect';
 import type { Entry, Origin, Source, Transcript } from './history';
 
 export interface Row {
@@ -85,10 +85,6 @@ export function parsed(text: string): object | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function listOf(value: unknown): Payload[] {
-  return Array.isArray(value) ? value.map(objectOf) : [];
 }
 
 /** The texts in a message's content, which is a string or a list of parts. Reasoning is left out. */

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
 import type { Happening } from '../../core/events';
-import { objectOf, type Payload, textOf } from '../dialect';
-import { ANY, filesIn, JSON_LINES, lineTranscripts, listOf, type Row, rowsOf, textsIn } from './files';
-import { type Entry, type HistoryReader, NOT_TYPED, type Origin, type Source, TURN_GOES_ON } from './history';
+import { listOf, NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
+import { ANY, filesIn, JSON_LINES, lineTranscripts, type Row, rowsOf, textsIn } from './files';
+import { type Entry, type HistoryReader, type Origin, type Source, TURN_GOES_ON } from './history';
 
 export const geminiHistory: HistoryReader = (source) => {
   const tmp = source.site.inRoot('tmp');

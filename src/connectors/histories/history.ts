@@ -49,9 +49,6 @@ export interface Entry extends Partial<Origin> {
 /** The model called a tool, so what it said before was not its answer. */
 export const TURN_GOES_ON: Happening = { kind: 'before-model' };
 
-/** The harness spoke in the user's place, as after a held stop. That is not stored, but the answer before it is. */
-export const NOT_TYPED: Happening = { kind: 'prompt', text: '' };
-
 /** Tool calls that wait for their results, by id. */
 export class OpenCalls {
   private readonly calls = new Map<unknown, { name: unknown; input: unknown }>();

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import type { Happening } from '../../core/events';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { listOf, objectOf, type Payload, textOf } from '../dialect';
 import { textOfParts } from '../dialects/plugin';
 import { findProgramOf, runAside } from '../running/programs';
-import { filesIn, listOf, parsed } from './files';
+import { filesIn, parsed } from './files';
 import { type Entry, type HistoryReader, type Source, TURN_GOES_ON } from './history';
 import { hasSqlite, NO_SQLITE, queryRows, sqlText } from './sqlite';
 

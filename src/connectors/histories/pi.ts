@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
 import type { Happening } from '../../core/events';
-import { objectOf, type Payload, textOf } from '../dialect';
-import { ANY, filesIn, JSON_LINES, lineTranscripts, listOf, type Row, textsIn } from './files';
-import { type Entry, type HistoryReader, NOT_TYPED, OpenCalls, type Origin } from './history';
+import { listOf, NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
+import { ANY, filesIn, JSON_LINES, lineTranscripts, type Row, textsIn } from './files';
+import { type Entry, type HistoryReader, OpenCalls, type Origin } from './history';
 
 export const piHistory: HistoryReader = (source) => {
   const { site } = source;

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Happening } from '../../core/events';
-import { objectOf, type Payload, textOf } from '../dialect';
-import { ANY, filesIn, JSON_LINES, lineTranscripts, listOf, originOnRow, type Row, textsIn } from './files';
+import { listOf, objectOf, type Payload, textOf } from '../dialect';
+import { ANY, filesIn, JSON_LINES, lineTranscripts, originOnRow, type Row, textsIn } from './files';
 import { claudeStyleResult, type Entry, type HistoryReader, OpenCalls, type Source } from './history';
 
 export const qwenHistory: HistoryReader = (source) => {

@@ -65,8 +65,8 @@ export function readHook({ header, body }: Request): Hook {
   const isPlaced = session !== '' && isFolder(claimed || header.cwd);
   const cwd = [claimed, header.cwd].find(isFolder) ?? sep;
   // Asked first, so that the file cannot arrive between the reading and the asking.
-  const isEarly = isPlaced && Boolean(point?.isEarly?.(payload));
-  const happenings = point ? happeningsAt(point, { payload, flaw }, isPlaced) : [];
+  const isEarly = isPlaced && Boolean(point?.isEarly?.(payload, env));
+  const happenings = point ? happeningsAt(point, { payload, flaw }, env, isPlaced) : [];
   const ignored = [point?.ignoresAsk?.(payload) && 'ask', point?.ignoresText?.(payload) && 'inject'];
   const can = (point?.can ?? []).filter((ability) => !ignored.includes(ability));
   const began = Math.min(Number(header.sent) * 1000 || Infinity, Date.now());
@@ -99,10 +99,15 @@ export function readHook({ header, body }: Request): Hook {
 }
 
 /** What has no session or folder is dropped, except a call that the guard can stop, however little is left of it. */
-function happeningsAt(point: HookPoint, { payload, flaw }: ReadPayload, isPlaced: boolean): Happening[] {
+function happeningsAt(
+  point: HookPoint,
+  { payload, flaw }: ReadPayload,
+  env: Environment,
+  isPlaced: boolean,
+): Happening[] {
   const canStop = point.can.includes('deny');
   if (!isPlaced && !canStop) return [];
-  const happenings = [point.read(payload) ?? (flaw && canStop ? UNKNOWN_CALL : [])].flat();
+  const happenings = [point.read(payload, env) ?? (flaw && canStop ? UNKNOWN_CALL : [])].flat();
   return isPlaced || flaw ? happenings : happenings.filter((each) => 'tool' in each && each.tool.name);
 }
 
