@@ -3,9 +3,9 @@ import { join } from 'node:path';
 
 const REMOTE_SECTION = /^\s*\[remote\s+"([^"\n]*)"\]((?:(?!^\s*\[)[\s\S])*)/gim;
 const URL_LINE = /^\s*url\s*=\s*(?:"([^"\n]*)"|([^\s#;]+))/im;
-const WITH_SCHEME = /^(?!file:)[a-z][a-z\d+.-]*:\/\/(?:[^/]*@)?(\[[^\]]+\]|[^/:]+)(?::\d*)?\/([^?#]*)/i;
+const WITH_SCHEME = /^[a-z][a-z\d+.-]*:\/\/(?:.*@)?([^/@]*)(.*)$/i;
 /** As in `git@host:path`. One letter before the colon is a Windows drive. */
-const LIKE_SCP = /^(?:[^/]*@)?([^/\\:]{2,}):(?!\/\/)(.*)/;
+const SCP_LIKE = /^(?:[^/]*@)?([^/\\:]{2,}):(.*)$/;
 
 /**
  * What a project is called on every machine, such as `github.com/acme/shop`: the address of `origin`, else of its first
@@ -19,16 +19,23 @@ export function remoteAddressOf(projectKey: string): string | undefined {
     return url ? { name, url: url[1] ?? url[2] ?? '' } : [];
   });
   const remote = remotes.find(({ name }) => name === 'origin') ?? remotes[0];
-  return remote && normalizedRemote(remote.url);
+  return remote && normalizedAddress(remote.url);
 }
 
-/** Host and path in lower case, without scheme, credentials, port or `.git`, so that ssh and https forms agree. */
-export function normalizedRemote(url: string): string | undefined {
-  const [, host, path = ''] = WITH_SCHEME.exec(url) ?? LIKE_SCP.exec(url) ?? [];
-  const repository = path
-    .split('/')
-    .filter(Boolean)
-    .join('/')
-    .replace(/\.git$/i, '');
-  return host && repository ? `${host}/${repository}`.toLowerCase() : undefined;
+/** One spelling for a repository, whether it is reached by ssh or https. Undefined for a folder on this machine. */
+export function normalizedAddress(url: string): string | undefined {
+  const parts = partsOf(url);
+  if (!parts?.host) return undefined;
+  const path = parts.path.replace(/\?.*/, '').split('/').filter(Boolean).join('/');
+  return `${parts.host.replace(/:\d*$/, '')}/${path}`
+    .toLowerCase()
+    .replace(/\.git$/, '')
+    .replace(/^(?:www|ssh|altssh)\./, '')
+    .replace(/^dev\.azure\.com\/v3\//, 'dev.azure.com/')
+    .replace(/\/(?:_git|scm)\//, '/');
+}
+
+export function partsOf(url: string): { host: string; path: string } | undefined {
+  const [, host, path = ''] = WITH_SCHEME.exec(url) ?? SCP_LIKE.exec(url) ?? [];
+  return host === undefined ? undefined : { host, path };
 }

@@ -1,7 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-
-const WITH_SCHEME = /^[a-z][a-z\d+.-]*:\/\/(?:.*@)?([^/@]*)(.*)$/i;
-const SCP_LIKE = /^(?:[^/]*@)?([^/\\:]{2,}):(.*)$/;
+import { normalizedAddress, partsOf } from '../core/remoteAddress';
 
 /** The address to hand to git. Throws for one that git could take for an option or a command. */
 export function checkedUrl(typed: string, folder: string): string {
@@ -22,26 +20,8 @@ export function withoutCredentials(text: string): string {
   );
 }
 
-/** One spelling for a repository, whether it is reached by ssh or https. Undefined for a folder on this machine. */
-export function normalizedAddress(url: string): string | undefined {
-  const parts = partsOf(url);
-  if (!parts?.host) return undefined;
-  const path = parts.path.replace(/\?.*/, '').split('/').filter(Boolean).join('/');
-  return `${parts.host.replace(/:\d*$/, '')}/${path}`
-    .toLowerCase()
-    .replace(/\.git$/, '')
-    .replace(/^(?:www|ssh|altssh)\./, '')
-    .replace(/^dev\.azure\.com\/v3\//, 'dev.azure.com/')
-    .replace(/\/(?:_git|scm)\//, '/');
-}
-
 /** Tells joined remotes apart. Two ports of one host may be two servers. */
 export function identityOf(url: string): string {
   const port = /:\d+$/.exec(partsOf(url)?.host ?? '')?.[0] ?? '';
   return (normalizedAddress(url) ?? url.replace(/^file:\/\//, '').replace(/[\\/]+$/, '')) + port;
-}
-
-function partsOf(url: string): { host: string; path: string } | undefined {
-  const [, host, path = ''] = WITH_SCHEME.exec(url) ?? SCP_LIKE.exec(url) ?? [];
-  return host === undefined ? undefined : { host, path };
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '../core/errors';
 import { namesIn } from '../core/privateFiles';
 import { clip, oneLine } from '../core/text';
 import { type GitAccess, GitTimeout, runGit } from './git';
@@ -70,13 +71,14 @@ export class Clone {
 
   /**
    * Commits an edit on top of the remote and pushes it, starting over when somebody else got there first. Returns
-   * whether the remote changed. No commit is signed, since a key could ask for its passphrase.
+   * whether the remote changed.
    */
   async push(known: string | undefined, editOf: (head: Head) => Promise<Edit | undefined>): Promise<boolean> {
     let head = await this.fetch(known);
     for (let attempt = 1, refusals = 0; ; attempt++) {
       const edit = await editOf(head);
       if (!edit || !(await this.commit(edit, head.commit))) return false;
+      await this.signIfWanted(edit.subject, head.commit);
       try {
         await this.text('push', '--quiet', '--no-follow-tags', 'origin', `${OUTGOING}:${head.branch}`);
         return true;
@@ -164,6 +166,20 @@ export class Clone {
     if (!parent) return true;
     const [before, after] = (await this.text('rev-parse', `${parent}^{tree}`, `${OUTGOING}^{tree}`)).split('\n');
     return before !== after;
+  }
+
+  /** `fast-import` cannot sign. Nothing is signed in the background, where a key's prompt would come out of the blue. */
+  private async signIfWanted(subject: string, parent: string | undefined): Promise<void> {
+    if (!this.access.isAttended) return;
+    if ((await this.text('config', '--type=bool', '--default=false', 'commit.gpgSign')) !== 'true') return;
+    const args = ['commit-tree', '-S', '-m', subject, ...(parent ? ['-p', parent] : []), `${OUTGOING}^{tree}`];
+    const signed = await this.git(args, { mayPrompt: true }).catch((cause) => {
+      this.access.signal.throwIfAborted();
+      throw new Error(
+        `Nothing was pushed: commit.gpgSign is set, and the commit could not be signed. ${messageOf(cause)}`,
+      );
+    });
+    await this.text('update-ref', OUTGOING, signed.toString().trim());
   }
 
   /** A git that was killed leaves its lock, which would stop every later one, and its half of a download. */

@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { devNull, tmpdir } from 'node:os';
 import { HubClosing } from '../core/errors';
 import type { Environment } from '../core/machine';
+import { IN_OWN_GROUP, offspringOf } from '../core/offspring';
 import { redact } from '../core/redact';
 import { clip, oneLine } from '../core/text';
 import { withoutCredentials } from './address';
@@ -11,12 +12,16 @@ export interface GitAccess {
   readonly env: Environment;
   /** For each command. */
   readonly seconds: number;
+  /** Whether the user has asked for this, and is waiting. */
+  readonly isAttended?: boolean;
   readonly signal: AbortSignal;
 }
 
 interface GitOptions {
   readonly input?: Buffer | string;
   readonly mostBytes?: number;
+  /** A signing key may ask for its passphrase. */
+  readonly mayPrompt?: boolean;
 }
 
 export class GitTimeout extends Error {}
@@ -48,26 +53,28 @@ const NO_PROMPTS = {
   GCM_INTERACTIVE: 'never',
 };
 
-/** These would open a window, trace credentials, or lead into the repository that the requester is in. */
+const LEADS_TO_PROMPT = /^(?:SSH_ASKPASS|(?:WAYLAND_)?DISPLAY|GPG_TTY)$/;
+
+/** These would trace credentials, or lead into the repository that the requester is in. */
 const WITHHELD =
-  /^(?:SSH_ASKPASS|(?:WAYLAND_)?DISPLAY|GPG_TTY|GIT_(?:TRACE.*|CURL_VERBOSE|DIR|CONFIG|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|.*OBJECT_DIRECTOR.*|.*_PATHSPECS))$/;
+  /^GIT_(?:TRACE.*|CURL_VERBOSE|DIR|CONFIG|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|.*OBJECT_DIRECTOR.*|.*_PATHSPECS)$/;
 
 /** Runs the user's git in a session of its own, where there is no terminal to prompt on. Resolves to its output. */
 export function runGit(args: readonly string[], access: GitAccess, options: GitOptions = {}): Promise<Buffer> {
   const { seconds, signal } = access;
-  const { input = '', mostBytes = MOST_BYTES } = options;
-  const inherited = Object.entries(access.env).filter(([name]) => !WITHHELD.test(name));
+  const { input = '', mostBytes = MOST_BYTES, mayPrompt = false } = options;
   return new Promise((done, fail) => {
     if (signal.aborted) throw new HubClosing();
     const child = spawn('git', [...CONFIG, ...args], {
-      env: { ...Object.fromEntries(inherited), ...NO_PROMPTS },
+      env: environmentOf(access.env, mayPrompt),
       cwd: access.env.HOME ?? tmpdir(),
-      detached: process.platform !== 'win32',
-      windowsHide: true,
+      ...IN_OWN_GROUP,
     });
+    const offspring = offspringOf(child);
     const chunks: Buffer[] = [];
     let bytes = 0;
     let complaint = '';
+    let hasGivenUp = false;
     const settle = (error?: Error): void => {
       clearTimeout(deadline);
       signal.removeEventListener('abort', onAbort);
@@ -75,7 +82,9 @@ export function runGit(args: readonly string[], access: GitAccess, options: GitO
       else done(Buffer.concat(chunks));
     };
     const giveUp = (error: Error): void => {
-      killWithOffspring(child);
+      hasGivenUp = true;
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+      void offspring?.kill();
       settle(error);
     };
     const onAbort = (): void => giveUp(new HubClosing());
@@ -97,22 +106,18 @@ export function runGit(args: readonly string[], access: GitAccess, options: GitO
     child.stdin.on('error', () => {}).end(input);
     child.on('error', ({ message }) => settle(new Error(`Git could not be started: ${message}.`)));
     child.on('close', (code) => {
+      if (hasGivenUp) return;
+      // A daemon that caches credentials is meant to stay.
+      offspring?.release?.();
       const cause = clip(oneLine(redact(withoutCredentials(complaint))), LONGEST_COMPLAINT);
       settle(code === 0 ? undefined : new Error(`Git failed: ${cause || `it exited with ${code}`}`));
     });
   });
 }
 
-function killWithOffspring({ pid, stdout, stderr }: ChildProcess): void {
-  for (const stream of [stdout, stderr]) stream?.destroy();
-  if (pid === undefined) return;
-  if (process.platform === 'win32') {
-    spawn('taskkill', ['/pid', `${pid}`, '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on('error', () => {});
-    return;
-  }
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The whole group has ended already.
-  }
+function environmentOf(env: Environment, mayPrompt: boolean): Environment {
+  const kept = Object.entries(env).filter(
+    ([name]) => !WITHHELD.test(name) && (mayPrompt || !LEADS_TO_PROMPT.test(name)),
+  );
+  return { ...Object.fromEntries(kept), ...(!mayPrompt && NO_PROMPTS) };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { projectOf } from '../../src/core/project';
-import { normalizedRemote, remoteAddressOf } from '../../src/core/remoteAddress';
+import { normalizedAddress, remoteAddressOf } from '../../src/core/remoteAddress';
 import { useSandbox } from '../support/useSandbox';
 
 test.each([
@@ -9,10 +9,10 @@ test.each([
   'ssh://git@example.com:2222/acme/shop.git',
   'https://me:p@ss@Example.com/acme/shop.git/',
   'https://example.com/acme/shop?token=abc',
-])('%s is example.com/acme/shop', (url) => expect(normalizedRemote(url)).toBe('example.com/acme/shop'));
+])('%s is example.com/acme/shop', (url) => expect(normalizedAddress(url)).toBe('example.com/acme/shop'));
 
 test.each(['/srv/shop.git', '../shop', 'C:\\src\\shop', 'file:///srv/shop.git', ''])('"%s" has no address', (url) =>
-  expect(normalizedRemote(url)).toBeUndefined(),
+  expect(normalizedAddress(url)).toBeUndefined(),
 );
 
 test("a project's address is that of origin, else of its first remote", () => {

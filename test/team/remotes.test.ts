@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { processStamp } from '../../src/core/processes';
-import { checkedUrl, normalizedAddress, withoutCredentials } from '../../src/team/address';
+import { normalizedAddress } from '../../src/core/remoteAddress';
+import { checkedUrl, withoutCredentials } from '../../src/team/address';
 import { runGit } from '../../src/team/git';
 import { checkPaths } from '../../src/team/layout';
+import { killHub } from '../relay/support';
 import { sessionIn } from '../support/hooks';
 import { bareRemote, commitTree, PATIENT, useMember, useTeam } from './support';
 
@@ -49,6 +51,17 @@ test('a hanging remote holds up neither a session start nor an accept, and ends 
   await member.cli(['stop']);
   await vi.waitFor(() => expect([first, second].filter(({ pid }) => processStamp(pid))).toEqual([]), PATIENT);
   expect(member.hubFilesHolding('/made-up/agent')).toEqual([]);
+});
+
+test('a git that hangs ends with a hub that is killed', async () => {
+  const member = useMember('One');
+  standInSsh(member);
+  await member.call('teamJoin', { url: `stand-in.invalid:${bareRemote(member)}` });
+  member.write('hang', '');
+  await sessionIn(member).start();
+  const { pid } = await hanging(member);
+  await killHub(member);
+  await vi.waitFor(() => expect(processStamp(pid)).toBeUndefined(), PATIENT);
 });
 
 test('the time limit ends all that git started', async () => {
@@ -159,4 +172,20 @@ test('sessions that start soon after one another share one pull, and with no tea
   commitTree(member, remote, { agents: { 'second.md': 'Text' } });
   for (const id of ['a', 'b', 'c']) await sessionIn(member, { id }).start();
   expect((await member.json(['team', 'status'])).assets).toMatchObject([{ name: 'first' }]);
+});
+
+test('a publish is signed where git is set to sign, by a program that may prompt, and else sends nothing', async () => {
+  const member = useMember('One');
+  const remote = bareRemote(member);
+  await member.call('teamJoin', { url: remote });
+  const signing = String.raw`cat >/dev/null; printf '\n[GNUPG:] SIG_CREATED \n' >&2; echo "signed on $GPG_TTY"`;
+  member.git(['config', '--global', 'commit.gpgSign', 'yes']);
+  member.git(['config', '--global', 'gpg.program', script(member, 'gpg', `[ "$GPG_TTY" ] || exit 2\n${signing}`)]);
+  await expect(member.publishSkill('Tag it.')).rejects.toThrow('could not be signed');
+  expect(member.git(['for-each-ref'], remote)).toBe('');
+
+  member.env.GPG_TTY = 'a-terminal';
+  for (const words of ['Tag it.', 'Tag it twice.']) await member.publishSkill(words);
+  const commit = member.git(['cat-file', 'commit', 'trunk'], remote);
+  expect(commit).toMatch(/\nparent .*\nauthor One .*gpgsig signed on a-terminal\n\nPublish the skill release\n$/s);
 });

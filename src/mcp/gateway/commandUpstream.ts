@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { hasCode } from '../../core/errors';
 import type { Machine } from '../../core/machine';
-import { groupOf, type Offspring, treeOf } from '../../core/offspring';
+import { IN_OWN_GROUP, type Offspring, offspringOf } from '../../core/offspring';
 import { sanitize } from '../../core/sanitize';
 import { forSdk, type Message } from '../messages';
 import { LineTransport } from './lineTransport';
@@ -26,11 +26,9 @@ export class CommandUpstream implements Upstream {
   constructor(machine: Machine, [program, ...args]: CommandLine, events: UpstreamEvents) {
     // Our launcher sets this to run on the editor's executable, and it would break a server that is an Electron app.
     const env = process.versions.electron ? { ...machine.env, ELECTRON_RUN_AS_NODE: undefined } : machine.env;
-    // A group of its own takes in what a wrapper such as npx starts.
-    const options = { env, detached: machine.platform !== 'win32', windowsHide: true };
-    const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
+    const child = spawn(program, args, { env, ...IN_OWN_GROUP }) as ChildProcessWithoutNullStreams;
     this.child = child;
-    if (child.pid !== undefined) this.offspring = options.detached ? groupOf(child.pid) : treeOf(child);
+    this.offspring = offspringOf(child);
 
     this.lines = new LineTransport(child.stdout, child.stdin);
     this.lines.onmessage = (message) => events.onMessage(message);

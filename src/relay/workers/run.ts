@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Environment } from '../../core/machine';
-import { groupOf, treeOf } from '../../core/offspring';
+import { IN_OWN_GROUP, offspringOf } from '../../core/offspring';
 import { sanitize } from '../../core/sanitize';
 import { printable } from '../../core/text';
 import type { Family } from './family';
@@ -31,9 +31,8 @@ const QUOTED_ERRORS = 1000;
 /** Runs a harness until it ends or the signal comes. Either way, none of its processes is left. */
 export async function runOnce(launch: Command, family: Family, signal: AbortSignal): Promise<Run> {
   const { command, args, env, input, cwd } = launch;
-  const detached = process.platform !== 'win32';
-  const child = spawn(command, args, { env, cwd, detached, windowsHide: true });
-  const offspring = child.pid === undefined ? undefined : detached ? groupOf(child.pid) : treeOf(child);
+  const child = spawn(command, args, { env, cwd, ...IN_OWN_GROUP });
+  const offspring = offspringOf(child);
   const [stdout, stderr] = [endsOf(child.stdout), endsOf(child.stderr)];
   // It may end without reading its input.
   child.stdin.on('error', () => {}).end(input);
