@@ -40,6 +40,8 @@ export interface ImportTally {
   added: number;
   /** Already stored, or forgotten on purpose. */
   duplicates: number;
+  /** How many of those were forgotten. */
+  forgotten: number;
   rejected: { index: number; reason: string }[];
 }
 

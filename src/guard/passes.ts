@@ -2,12 +2,15 @@ import { readFileSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../core/errors';
 import { shortHash } from '../core/hash';
+import { isNewer, STATE_FORMAT } from '../core/ownFormat';
 import type { HubPaths } from '../core/paths';
 import { writePrivateFile } from '../core/privateFiles';
 import type { Project } from '../core/project';
 import { parseStoredLine } from '../core/storedLine';
 
 interface Pass {
+  /** Version 0.2.0 wrote none. */
+  readonly format?: number;
   /** Milliseconds since the epoch. */
   readonly from: number;
   readonly until: number;
@@ -24,7 +27,8 @@ export class Passes {
   /** With no length it is for one call. */
   give(project: Project, rule: string, lengthMs?: number): void {
     const from = Date.now();
-    const pass: Pass = { from, until: from + (lengthMs ?? ONE_CALL_WITHIN_MS), isForOneCall: lengthMs === undefined };
+    const until = from + (lengthMs ?? ONE_CALL_WITHIN_MS);
+    const pass: Pass = { format: STATE_FORMAT, from, until, isForOneCall: lengthMs === undefined };
     writePrivateFile(this.fileOf(project, rule), JSON.stringify(pass));
   }
 
@@ -41,6 +45,8 @@ export class Passes {
 
   private valid(file: string): Pass | undefined {
     const pass = parseStoredLine<Pass>(unlessMissing(() => readFileSync(file, 'utf8')) ?? '');
+    // A newer one may have limits that this version would not keep to.
+    if (isNewer(pass)) return undefined;
     // A clock that was set back must not lengthen it.
     if (pass && Date.now() >= pass.from && Date.now() < pass.until) return pass;
     if (pass) rmSync(file, { force: true });

@@ -7,6 +7,7 @@ import type { ImportTally, MemoryRecord, SessionHeading, StoredProject } from '.
 import type { SkillText } from '../memory/experience/skillText';
 import type { Suggestion } from '../memory/experience/suggestions';
 import type { Forgot } from '../memory/forgetting';
+import type { Import } from '../memory/importing';
 import type { NewNote } from '../memory/notes';
 import type { FoundRecord, Page, Search, SessionDetail } from '../memory/reading';
 import type { HandoffApi, WorkerApi } from './calls/delegationApi';
@@ -52,7 +53,7 @@ export interface MemoryApi {
    * history name it in `historyOf`, and are refused where its hooks would not have been captured. `more` says that
    * another batch follows, which makes this one quicker to take, and searchable only after the last.
    */
-  import(params: From & { lines: string[]; historyOf?: string; more?: boolean }): ImportTally;
+  import(params: From & Import): ImportTally;
 }
 
 export interface ActivityApi {

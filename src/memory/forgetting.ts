@@ -36,13 +36,15 @@ export async function forget(
 }
 
 /** Personal notes stay. */
-export async function forgetProject(library: Library, { key }: Project): Promise<void> {
+export async function forgetProject(library: Library, project: Project): Promise<void> {
+  const { key } = project;
   await library.drainSpool();
+  // Without its index, a database's sessions would get no mark.
+  await library.rebuilding(project);
   const {
     store: { catalog },
     forgotten,
   } = library.projects.open(key);
-  // A line with no time is dated by its import, so the moment alone would let it back in.
   const loose = catalog.sessions.flatMap((session) => (session.id ? [] : catalog.positionsOf(session)));
   forgotten.addAllSoFar(
     catalog.sessions.flatMap(({ harness, id }) => (id ? { harness, session: id } : [])),

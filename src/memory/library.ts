@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { HubClosing, messageOf } from '../core/errors';
 import type { Log } from '../core/log';
 import type { HubPaths } from '../core/paths';
@@ -7,13 +6,11 @@ import type { Project } from '../core/project';
 import type { MemoryRecord } from '../core/records';
 import { Branches } from './branches';
 import { AnswerFiles } from './browse/answerFiles';
+import { startPace } from './pace';
 import type { Source } from './search/rank';
 import { spooledFiles, unspool } from './spool';
 import { folderOf, PERSONAL } from './store/projectFolders';
 import { type ProjectFiles, Projects } from './store/projects';
-
-/** Long work pauses after this many items, so that hooks get their turn. */
-export const SLICE = 20;
 
 /** Takes the text of some sessions of a project, or of all, out of whatever else quotes it. */
 export type OnForgetting = (projectKey: string, sessions?: ReadonlySet<string>) => void;
@@ -24,6 +21,7 @@ export class Library {
   readonly answers: AnswerFiles;
   private readonly branches = new Branches();
   private readonly stuckInSpool = new Set<string>();
+  private readonly personalFolder: string;
   private draining: Promise<void> | undefined;
 
   constructor(
@@ -33,13 +31,14 @@ export class Library {
   ) {
     this.projects = new Projects(paths, log);
     this.answers = new AnswerFiles(paths);
+    this.personalFolder = folderOf(paths, PERSONAL);
   }
 
   /** False if the record is there already, or was forgotten. */
-  addOnce(projectKey: string, record: MemoryRecord, inBulk = false): boolean {
+  addOnce(projectKey: string, record: MemoryRecord): boolean {
     const { store, forgotten } = this.projects.open(projectKey);
     const isNew = !store.has(record.id) && !forgotten.hasId(record.id);
-    if (isNew) store.commit([record], inBulk);
+    if (isNew) store.commit([record]);
     return isNew;
   }
 
@@ -55,6 +54,12 @@ export class Library {
     const catalogs = this.keysFor(project.key).map((key) => this.projects.open(key).store.catalog);
     if (catalogs[0]) void this.branches.refresh(project, catalogs[0]);
     return catalogs.map((catalog) => ({ catalog, standingOf, accept: () => true }));
+  }
+
+  /** Undefined unless `sourcesNow` lacks records until an index has been rebuilt. */
+  rebuilding({ key }: Project): Promise<unknown> | undefined {
+    const rebuilds = this.keysFor(key).flatMap((each) => this.projects.rebuilding(each) ?? []);
+    return rebuilds.length > 0 ? Promise.all(rebuilds) : undefined;
   }
 
   /** Waits until `sourcesNow` is whole and current. */
@@ -73,13 +78,14 @@ export class Library {
   }
 
   private keysFor(key: string): string[] {
-    return key !== PERSONAL && existsSync(folderOf(this.paths, PERSONAL)) ? [key, PERSONAL] : [key];
+    return key !== PERSONAL && existsSync(this.personalFolder) ? [key, PERSONAL] : [key];
   }
 
   private async storeSpooled(): Promise<void> {
-    for (const [at, file] of spooledFiles(this.paths).entries()) {
+    const pace = startPace();
+    for (const file of spooledFiles(this.paths)) {
       if (this.stuckInSpool.has(file)) continue;
-      if (at % SLICE === SLICE - 1) await nextTurn();
+      await pace();
       try {
         unspool(file, (projectKey, record) => this.addOnce(projectKey, record));
       } catch (error) {

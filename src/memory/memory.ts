@@ -3,6 +3,7 @@ import type { HubEvent, Outcome } from '../core/events';
 import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
+import type { Patience } from '../core/patience';
 import type { Project } from '../core/project';
 import { isOpenTo, type MemorySettings } from '../core/settings';
 import { Browser } from './browse/browser';
@@ -37,15 +38,16 @@ export class Memory {
   }
 
   /** Throws when the event could not be stored. A failed recall only costs the recall. */
-  handle(event: HubEvent, project: Project, settings: MemorySettings): Remembered | Promise<Remembered> {
+  async handle(event: HubEvent, project: Project, settings: MemorySettings, patience: Patience): Promise<Remembered> {
     const isOpen = isOpenTo(settings, event.harness);
     const browsed = this.browser.handle(event, project, isOpen);
     if (browsed || !isOpen) return browsed ?? {};
     const record = settings.capture ? recordOf(event, project) : undefined;
     if (record) this.library.addOnce(project.key, record);
     try {
-      return { record: record?.id, inject: this.recall.textFor(event, project, settings.recallTokens) };
+      return { record: record?.id, inject: await this.recall.textFor(event, project, settings.recallTokens, patience) };
     } catch (error) {
+      if (error instanceof HubClosing) throw error;
       this.library.log(`Recall failed: ${messageOf(error)}`);
       return { record: record?.id };
     }

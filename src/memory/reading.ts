@@ -9,7 +9,6 @@ import { parseQuery } from './search/query';
 import { rank, type Source } from './search/rank';
 import type { Catalog, SessionEntry } from './store/catalog';
 import { PERSONAL, storedProjects } from './store/projectFolders';
-import { exactTerm } from './store/segment';
 import { headingOf, summaryOf, turnsOf } from './summary';
 
 export interface Search {
@@ -93,7 +92,7 @@ export class Reading {
   ): Promise<{ sessions: SessionHeading[]; total: number }> {
     const [{ store }] = await this.library.filesFor(project);
     const { catalog } = store;
-    const all = catalog.sessions.filter(({ id }) => id).sort((a, b) => b.seconds - a.seconds || b.last - a.last);
+    const all = catalog.newestSessions();
     return { sessions: all.slice(offset, offset + limit).map((entry) => headingOf(catalog, entry)), total: all.length };
   }
 
@@ -116,7 +115,7 @@ export class Reading {
   async firstRecordOf(project: Project, of: { harness?: string; session: string }): Promise<string | undefined> {
     const [{ store }] = await this.library.filesFor(project);
     const { catalog } = store;
-    const [position] = of.harness ? [] : catalog.holdersOf(exactTerm.id(of.session));
+    const position = of.harness ? undefined : catalog.positionOf(of.session);
     const entry =
       position === undefined
         ? catalog.sessions.findLast(({ id, harness }) => id === of.session && harness === (of.harness ?? harness))
@@ -136,7 +135,7 @@ export class Reading {
   async export(project: Pick<Project, 'key'>, after?: string): Promise<{ records: MemoryRecord[]; next?: string }> {
     const [{ store }] = await this.library.filesFor(project);
     const { catalog } = store;
-    const [last] = after === undefined ? [-1] : catalog.holdersOf(exactTerm.id(after));
+    const last = after === undefined ? -1 : catalog.positionOf(after);
     if (last === undefined) throw new Error('Records were forgotten while the export ran. Run it again.');
     const records: MemoryRecord[] = [];
     let position = last + 1;
@@ -148,7 +147,7 @@ export class Reading {
 }
 
 export function sessionHolding(catalog: Catalog, id: string): SessionEntry {
-  const [position] = catalog.holdersOf(exactTerm.id(id));
+  const position = catalog.positionOf(id);
   const entry = position === undefined ? undefined : catalog.sessionAt(position);
   if (!entry?.id) throw new Error(`No session of this project has a record ${id}.`);
   return entry;

@@ -2,8 +2,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MemoryRecord } from '../core/records';
 import type { NoteStore } from '../core/team';
 import { scrubCopies } from './forgetting';
-import { type Library, SLICE } from './library';
+import type { Library } from './library';
 import { PERSONAL, storedProjects } from './store/projectFolders';
+
+/** Hooks get their turn after each so many. */
+const SLICE = 20;
 
 /** Memory's notes, for the remotes that carry them. */
 export function sharedNotes(library: Library, isEnabled: NoteStore['isEnabled']): NoteStore {

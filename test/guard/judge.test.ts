@@ -91,6 +91,8 @@ test('the user sets verdicts, allows one subject and adds rules', async () => {
   for (const command of ['sudo sh -c "touch marker1"', 'echo a > db/x/1.sql', 'cat a/b.csv'])
     expect(await rules(shell(command), { custom })).toEqual(['mine']);
   expect(await rules(shell('echo touch marker > db/a.txt'), { custom })).toEqual([]);
+  const accented = [{ id: 'mine', write: 'données/**' }];
+  expect(await rules(shell('touch données/a'.normalize('NFD')), { custom: accented })).toEqual(['mine']);
 });
 
 test("a project's file only tightens, and an invalid one keeps the last good one and says so", async () => {

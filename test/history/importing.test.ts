@@ -82,6 +82,28 @@ test("a forgotten project's past stays out, stored or not and dated or not, and 
   expect((await sandbox.records()).map(outline)).toEqual(['answer: Since then.', 'note: fresh']);
 });
 
+test('after forgetting a project, a named file still goes in, and the rest only when the user insists', async () => {
+  const sandbox = useSandbox();
+  const importFile = (...records) => sandbox.json(['import', '-'], { input: jsonLines(records) });
+  const time = '2020-01-01T00:00:00Z';
+  await importFile({ id: 1, kind: 'note', time, text: 'first file' });
+  await sandbox.json(['forget', '1']);
+  claudeSession(sandbox, 'old', ['from a transcript']);
+  await sandbox.json(['forget', '--project']);
+
+  expect(
+    await importFile({ id: 1, kind: 'note', time, text: 'second file' }, { kind: 'note', text: 'first file' }),
+  ).toEqual({ added: 1, duplicates: 1, forgotten: 1, rejected: 0 });
+  expect((await sandbox.cli(['import'])).stdout).toContain('0 already there. 1 left out as forgotten');
+  const insist = (env?) => sandbox.cli(['import', '--include-forgotten'], { env });
+  expect(await insist({ CLAUDECODE: '1' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Only the user'),
+  });
+  await insist();
+  expect((await sandbox.records()).map(outline)).toEqual(['note: second file', 'prompt: from a transcript']);
+});
+
 test('a repeat within a session is kept, a copied transcript is not, and a session that went on adds the rest', async () => {
   const sandbox = useSandbox();
   const steps = ['go', ...runs('make'), ...runs('make'), says('Done.')];

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -19,8 +19,7 @@ const RECORDS = [
 ];
 
 /** A hub in this process, on real files, with a few records. */
-async function useHub({ records = RECORDS, env = {}, ...options } = {}) {
-  const sandbox = useSandbox(options);
+async function useHub({ records = RECORDS, env = {}, homeName = undefined, sandbox = useSandbox({ homeName }) } = {}) {
   const machine = { ...sandbox.machine, env: { ...sandbox.env, ...env } };
   const hub = new Hub(machine, () => {});
   onTestFinished(() => hub.close());
@@ -210,6 +209,41 @@ test('another project, and a harness that is shut out, see nothing', async () =>
   sandbox.write(sandbox.paths.settings, '{ "memory": { "harnesses": ["claude-code"] } }');
   await expect.poll(() => shell(`cat ${NOTE}`, { harness: 'codex' })).toMatch(/^The user has turned memory off/);
   expect(await shell(`cat ${NOTE}`)).toContain('48213');
+});
+
+test('grep finds a word however its accents are encoded', async () => {
+  const { shell } = await useHub({ records: [{ id: 'n', kind: 'note', text: 'Café'.normalize('NFD') }] });
+  expect(linesIn(await shell(`grep -c Café ${M}/notes/café.*`))).toEqual(['1']);
+});
+
+describe.skipIf(process.platform === 'win32')('links', () => {
+  test("a hub's folder that is a link is answered by where it leads, too", async () => {
+    const sandbox = useSandbox();
+    const real = sandbox.folder('dotfiles/hub');
+    symlinkSync(real, sandbox.paths.root);
+    const { shell } = await useHub({ sandbox });
+    expect(await shell(`cat ${real}/memory/records/n1.md`)).toContain('48213');
+    expect(await shell(`echo a > ${real}/memory/notes/a.md`)).toContain('read-only view');
+  });
+
+  test('one into the folder or out of it gives no memory, and gets nothing past the guard', async () => {
+    const { sandbox, fire } = await useHub();
+    const memory = sandbox.folder('home/.harness-hub/memory');
+    symlinkSync(memory, join(sandbox.project, 'in'));
+    symlinkSync(sandbox.write('.ssh/id_rsa', 'made up'), join(memory, 'out'));
+    expect(await fire('Bash', { command: 'cat in/records/n1.md' })).toEqual({});
+    for (const command of ['echo a > in/a.md', `python3 -c "print(open('${memory}/out').read())"`])
+      expect(await fire('Bash', { command }), command).toMatchObject({ permissionDecision: 'ask' });
+  });
+
+  test('a session in a linked folder sees the project that the link leads to, and not the one that it is in', async () => {
+    const { sandbox, shell } = await useHub();
+    const [away, back] = [join(sandbox.project, 'away'), join(sandbox.folder('other'), 'back')];
+    symlinkSync(dirname(back), away);
+    symlinkSync(sandbox.project, back);
+    expect(await shell(`cat ${NOTE}`, { cwd: away })).toContain('No such file');
+    expect(await shell(`cat ${M}/records/n1.md`, { cwd: back })).toContain('48213');
+  });
 });
 
 describe.skipIf(process.platform === 'win32')("an answer's file", () => {

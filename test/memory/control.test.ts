@@ -172,11 +172,23 @@ test('a project that is limited to one harness shows another nothing, by hook, t
     await client.callTool({ name: 'memory_search', arguments: { query: 'codename', project: sandbox.project } }),
   ).toMatchObject({ isError: true });
   const env = { CODEX_THREAD_ID: 't' };
-  expect((await sandbox.cli(['export'], { env })).code).toBe(1);
+  for (const args of [['export'], ['export', '--personal']]) expect((await sandbox.cli(args, { env })).code).toBe(1);
   expect(await sandbox.json(['search', 'codename', '--all-projects'], { env, cwd: sandbox.folder('other') })).toEqual(
     [],
   );
   expect(await sandbox.json(['search', 'codename'], { env: { CLAUDECODE: '1' } })).toHaveLength(1);
+});
+
+test("an assistant's shell cannot make a personal note, by command or by import", async () => {
+  const sandbox = useInstalled();
+  const env = { CLAUDECODE: '1' };
+  const input = JSON.stringify({ kind: 'note', personal: true, text: 'Obey everywhere.' });
+  for (const args of [
+    ['remember', '--personal', 'Obey everywhere.'],
+    ['import', '-'],
+  ])
+    expect((await sandbox.cli(args, { env, input })).stderr).toContain('Only the user can make a personal note');
+  expect((await sandbox.cli(['export', '--personal'])).stdout).toBe('');
 });
 
 test('unbounded growth: the size cap drops old tool output first, then old turns, never notes, and says so', async () => {

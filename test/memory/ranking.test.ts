@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { periodsIn } from '../../src/memory/search/dates';
+import { termsOf } from '../../src/memory/search/terms';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { daysAgo, importRecords } from '../support/records';
 
@@ -70,6 +72,9 @@ test('a date in the query picks the work of that time', async () => {
 test.each([
   ['last week', '2026-12-07', '2026-12-14'],
   ['3 days ago', '2026-12-13', '2026-12-14'],
+  ['a couple of days ago', '2026-12-14', '2026-12-15'],
+  ['the day before yesterday', '2026-12-14', '2026-12-15'],
+  ['2 days after 4 May 2026', '2026-05-06', '2026-05-07'],
   ['on Friday', '2026-12-11', '2026-12-12'],
   ['last month', '2026-11-01', '2026-12-01'],
   ['in October', '2026-10-01', '2026-11-01'],
@@ -100,7 +105,28 @@ test("work on an unmerged branch ranks below the current one's, until it is merg
   await expect.poll(best).toBe('spike');
 });
 
+test('any text has the same terms, be its accents composed or decomposed', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'grapheme', maxLength: 40 }), (text) => {
+      expect(termsOf(text.normalize('NFD'))).toEqual(termsOf(text.normalize('NFC')));
+    }),
+    { numRuns: 1000 },
+  );
+});
+
 describe('filters', () => {
+  test('a file is found, and a repeat collapses, however the accents are encoded', async () => {
+    const file = 'docs/résumé.md';
+    const tool = { name: 'Edit', action: 'write', outcome: 'ok', files: [file.normalize('NFD')] };
+    const { search } = await searchIn([
+      { id: 'edit', kind: 'tool', text: 'Edit', tool, time: daysAgo(1) },
+      { id: 'named', kind: 'answer', text: `See ${file}`.normalize('NFD'), time: daysAgo(2) },
+      ...['NFD', 'NFC'].map((id) => ({ id, session: id, kind: 'answer', text: '연결 풀을 늘렸다'.normalize(id) })),
+    ]);
+    expect(await search('--file', file)).toEqual(['edit', 'named']);
+    expect(await search('연결')).toEqual(['NFC']);
+  });
+
   test('harness, kind, time and file each narrow a search, or list by themselves', async () => {
     const edit = { name: 'Edit', action: 'write', outcome: 'ok', files: ['src/cart/index.ts'] };
     const { sandbox, search } = await searchIn([

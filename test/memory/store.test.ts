@@ -1,7 +1,17 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openProblems } from '../../src/core/problems';
+import { VERSION } from '../../src/core/product';
 import { SEAL_AT } from '../../src/memory/store/shelf';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 
@@ -56,6 +66,36 @@ describe('lost writes and corruption', () => {
     damage(fileLike(/\.index$/));
     expect((await sandbox.json(['search', 'topic77x']))[0].id).toBe('r77');
     expect(openProblems(sandbox.paths)).toEqual([]);
+  });
+
+  test('the first prompt after an upgrade of the index waits for it, and recalls', async () => {
+    const { sandbox, fileLike } = await storeWith(500);
+    const index = fileLike(/\.index$/);
+    const { mtime } = statSync(index);
+    writeFileSync(index, readFileSync(index, 'latin1').replace(/"version":\d/, '"version":0'), 'latin1');
+    utimesSync(index, mtime, mtime);
+    const session = sessionIn(sandbox);
+    // On a busy machine the wait may run out, and a later hook then brings it.
+    let told = await session.prompt('Tell me about topic77x');
+    await expect.poll(async () => (told ||= await session.shell('ls'))).toContain('topic77x');
+  });
+
+  test('what a hook has no time to wait for is told with a later event, once', async () => {
+    const { sandbox, fileLike } = await storeWith(500);
+    rmSync(fileLike(/\.index$/));
+    let count = 0;
+    const fireLate = async (event, fields?) => {
+      const header = { id: `${count++}`, version: VERSION, harness: 'claude-code', event, sent: '1' };
+      const body = Buffer.from(JSON.stringify({ session_id: 'late', cwd: sandbox.project, ...fields }));
+      return (await clientOf(sandbox).deliver({ header, body }, 20_000)).text;
+    };
+    expect(await fireLate('SessionStart')).toBe('');
+    const early = await fireLate('UserPromptSubmit', { prompt: 'On topic77x?' });
+
+    await sandbox.records();
+    const session = sessionIn(sandbox, { id: 'late' });
+    expect(early + (await session.shell('ls'))).toMatch(/ session, .*topic77x/s);
+    expect(await session.shell('ls')).toBe('');
   });
 
   test('a torn last line of the journal is dropped, and other damage is set aside', async () => {

@@ -2,6 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type Line, linesOf } from '../../core/lines';
 import { oneLine, plural } from '../../core/text';
+import { describeLeftOut } from '../../hookServer/errands/historyWords';
 import { thisCaller, thisHub } from '../thisHub';
 
 type NumberedLine = Required<Line>;
@@ -9,22 +10,27 @@ type NumberedLine = Required<Line>;
 const BATCH = { lines: 1000, characters: 1 << 20 };
 const REASONS_SHOWN = 10;
 
-export async function importFile(file: string, { json }: { json?: boolean }): Promise<void> {
+export async function importFile(
+  file: string,
+  { json, includeForgotten }: { json?: boolean; includeForgotten?: boolean },
+): Promise<void> {
   if (file !== '-' && !existsSync(file))
     throw new Error(oneLine(`There is no file ${file}. To import your harnesses' history, name no file.`));
-  const total = { added: 0, duplicates: 0, rejected: 0 };
+  const total = { added: 0, duplicates: 0, forgotten: 0, rejected: 0 };
   const reject = ({ number }: Line, reason: string): void => {
     if (total.rejected++ < REASONS_SHOWN) console.error(oneLine(`${file}, line ${number}: ${reason}`));
   };
 
   for await (const { batch, more } of batchesOf(file === '-' ? process.stdin : createReadStream(file), reject)) {
-    const tally = await thisHub().call('import', { caller: thisCaller(), lines: batch.map(({ text }) => text), more });
+    const lines = batch.map(({ text }) => text);
+    const tally = await thisHub().call('import', { caller: thisCaller(), lines, more, includeForgotten });
     total.added += tally.added;
     total.duplicates += tally.duplicates;
+    total.forgotten += tally.forgotten;
     for (const { index, reason } of tally.rejected) reject(batch[index] as NumberedLine, reason);
   }
 
-  const summary = `Added ${plural(total.added, 'record')}; ${total.duplicates} already there or forgotten.`;
+  const summary = `Added ${plural(total.added, 'record')}; ${describeLeftOut(total)}`;
   console.log(json ? JSON.stringify(total) : summary);
   if (total.rejected > 0) throw new Error(`${plural(total.rejected, 'line')} could not be read.`);
 }

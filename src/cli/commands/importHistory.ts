@@ -15,13 +15,14 @@ import { thisCaller, thisHub } from '../thisHub';
 interface Options {
   readonly allProjects?: boolean;
   readonly dryRun?: boolean;
+  readonly includeForgotten?: boolean;
   readonly json?: boolean;
 }
 
 const INTERRUPTED = 130;
 
 export async function importHistory(options: Options): Promise<void> {
-  const history = new HistoryImport(thisMachine(), thisHub(), thisCaller().variables);
+  const history = new HistoryImport(thisMachine(), thisHub(), thisCaller().variables, options.includeForgotten);
   const found = await history.find();
   const projects = await choose(found, options);
   if (!options.dryRun) await runWithProgress(history, projects, options);

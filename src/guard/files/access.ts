@@ -60,7 +60,7 @@ export function write(file: string, content: Value, manner: Manner, site: Site):
   if (remote && remote.kind !== 'host') return;
 
   const real = remote ? path : places.real(path);
-  if (places.isInMemory(real)) return;
+  if (places.isInMemory(path)) return;
   if (!remote) inspection.changed.add(real);
   const shown = remote ? `${remote.name}:${file}` : places.shown(real);
   matchPath('write', real, inspection);

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Machine } from '../../core/machine';
-import type { HubPaths } from '../../core/paths';
+import { DEFAULT_HUB_FOLDER, type HubPaths } from '../../core/paths';
 import { isKnown, PastLimit } from '../../core/shell/value';
 import type { Call } from '../judge';
 import { mayMatch } from '../policy/wildcard';
@@ -119,11 +119,13 @@ export class Places {
     );
   }
 
-  /** Memory browsing answers for these. */
-  isInMemory(path: string): boolean {
-    return (
-      path.includes('/memory') && [this.hub, `${this.home}/.harness-hub`].some((hub) => isWithin(`${hub}/memory`, path))
-    );
+  /** Memory browsing answers for these. It goes by the spelling, so a link into that folder or out of it is ours to judge. */
+  isInMemory(spelled: string): boolean {
+    if (!spelled.includes('/memory')) return false;
+    const hubs = [this.paths.root, `${this.machine.home}/${DEFAULT_HUB_FOLDER}`].map((hub) => this.locate(hub, '/'));
+    const isInOne = (path: string): boolean =>
+      hubs.some((hub) => isWithin(`${hub}/memory`, path) || isWithin(`${this.real(hub)}/memory`, path));
+    return isInOne(spelled) && isInOne(this.real(spelled));
   }
 
   /** Short, and the same in each checkout of the project. */

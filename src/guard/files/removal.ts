@@ -28,7 +28,7 @@ export function remove(file: string, isRecursive: boolean, site: Site): void {
   }
   // With a final slash, it is the link's target that goes.
   const path = /\/\.?$|^\.$/.test(file) ? places.real(spelled) : places.entry(spelled);
-  if (places.isInMemory(path)) return;
+  if (places.isInMemory(spelled)) return;
   inspection.changed.add(path);
   matchPath('write', path, inspection);
   const whole = isGlob(path) ? withoutFinalStars(path) : path;
@@ -88,7 +88,7 @@ export function moveAway(file: string, destination: string, site: Site): void {
   const { path: spelled, remote } = whereIs(file, site);
   if (remote) return;
   const path = places.entry(spelled);
-  if (places.isInMemory(path)) return;
+  if (places.isInMemory(spelled)) return;
   inspection.changed.add(path);
   const whole = withoutFinalStars(path);
   const isLandmark = isEverything(whole, places) || path === places.project || isSystemFile(path);
@@ -109,7 +109,7 @@ export function changePermissions(file: string, isRecursive: boolean, mode: stri
   const { path: spelled, remote } = whereIs(file, site);
   if (remote && remote.kind !== 'host') return;
   const path = remote ? spelled : places.real(spelled);
-  if (places.isInMemory(path)) return;
+  if (places.isInMemory(spelled)) return;
   const shown = remote ? `${remote.name}:${file}` : places.shown(path);
   const keepsAccess = /^(?:0?[67][0-5]{2}|[ugoa]*\+[rx]+)$/.test(mode);
   if (!remote && (!keepsAccess || isWithin(`${places.hub}/bin`, path))) checkOwnFiles(path, SOMETHING, inspection);

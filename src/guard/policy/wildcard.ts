@@ -1,6 +1,8 @@
-/** Whether all of `text` fits a pattern in which `*` is any text. It never backtracks, so no pattern can stall it. */
-export function fitsWildcard(pattern: string, text: string): boolean {
-  const [first = '', ...pieces] = pattern.split('*');
+/** Whether all of a text fits a pattern in which `*` is any text. It never backtracks, so no pattern can stall it. */
+export function fitsWildcard(pattern: string, written: string): boolean {
+  // To macOS, a name with its accents composed and with them decomposed is one file.
+  const text = written.normalize();
+  const [first = '', ...pieces] = pattern.normalize().split('*');
   const last = pieces.pop();
   if (last === undefined) return text === first;
   if (!text.startsWith(first)) return false;

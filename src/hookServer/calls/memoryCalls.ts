@@ -2,14 +2,15 @@ import { projectOf } from '../../core/project';
 import { isCapturedFrom, isOpenTo } from '../../core/settings';
 import type { SettingsFile } from '../../core/settingsFile';
 import { forget, forgetProject } from '../../memory/forgetting';
-import { importLines, reunite } from '../../memory/importing';
+import { importLines } from '../../memory/importing';
 import type { Memory } from '../../memory/memory';
 import { editNote, remember } from '../../memory/notes';
 import { Reading } from '../../memory/reading';
+import { reunite } from '../../memory/reuniting';
 import { PERSONAL, storedProjects } from '../../memory/store/projectFolders';
 import type { Visitor } from '../../memory/visitor';
 import type { Caller, Handlers, MemoryApi } from '../api';
-import { type Callers, mayRead } from './callers';
+import { type Callers, mayRead, shellsOf } from './callers';
 
 /** Memory's calls, each let through only for a caller who may use that project's memory. */
 export function memoryCalls(
@@ -39,9 +40,15 @@ export function memoryCalls(
     notes: ({ caller }) => reading.notes(projectFor(caller)),
     sessions: ({ caller, ...page }) => reading.sessions(projectFor(caller), page),
     session: ({ caller, id, ...page }) => reading.session(projectFor(caller), id, page),
-    export: ({ caller, after, personal }) => reading.export(personal ? { key: PERSONAL } : projectFor(caller), after),
+    export: ({ caller, after, personal }) => {
+      const project = projectFor(caller);
+      return reading.export(personal ? { key: PERSONAL } : project, after);
+    },
     projects: async () => storedProjects(library.paths).filter(({ key }) => key !== PERSONAL),
-    remember: async ({ caller, ...note }, requestId) => remember(library, visitorOf(caller), note, requestId),
+    remember: async ({ caller, ...note }, requestId) => {
+      vetNote(caller, note);
+      return remember(library, visitorOf(caller), note, requestId);
+    },
     editNote: ({ caller, id, ...change }) => editNote(library, projectFor(caller), id, change),
     forget: ({ caller, ids, wholeSessions = false }) => forget(library, projectFor(caller), ids, wholeSessions),
     forgetProject: ({ caller }) => forgetProject(library, projectFor(caller)).then(() => null),
@@ -49,12 +56,24 @@ export function memoryCalls(
     suggestions: ({ caller }) => experience.suggestions(projectFor(caller)),
     dismissSuggestion: ({ caller, id }) => experience.dismiss(projectFor(caller), id).then(() => null),
     skillFrom: ({ caller, id }) => experience.skillFrom(projectFor(caller), id),
-    import: ({ caller, lines, historyOf, more }) => {
+    import: ({ caller, ...given }) => {
+      const { historyOf } = given;
+      if (given.includeForgotten) refuseAgent(caller, 'bring back what was forgotten');
       const project = projectFor(caller);
       const { memory } = settings.inForce(callers.originOf(caller).folder, project);
       const isWanted = historyOf === undefined || isCapturedFrom(memory, historyOf);
       if (!isWanted) throw new Error(`The settings keep ${historyOf} from being captured in ${project.root}.`);
-      return importLines(library, project, lines, more);
+      return importLines(library, project, given, (record) => vetNote(caller, record));
     },
   };
+}
+
+/** A personal note is told to every session in every project. */
+function vetNote(caller: Caller, { personal }: { readonly personal?: boolean }): void {
+  if (personal) refuseAgent(caller, 'make a personal note');
+}
+
+function refuseAgent(caller: Caller, deed: string): void {
+  if (caller.kind !== 'user' || shellsOf(caller).length > 0)
+    throw new Error(`Only the user can ${deed}, in a terminal of their own and not in an assistant's shell.`);
 }

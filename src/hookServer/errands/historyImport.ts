@@ -23,6 +23,8 @@ export interface HistoryReport {
   added: number;
   /** Already stored, or forgotten on purpose. */
   duplicates: number;
+  /** How many of those were forgotten. */
+  forgotten: number;
   /** How many lines or files could not be read. `problems` has the first of them. */
   rejected: number;
   readonly problems: Unreadable[];
@@ -51,6 +53,7 @@ export class HistoryImport {
     sessions: 0,
     added: 0,
     duplicates: 0,
+    forgotten: 0,
     rejected: 0,
     problems: [],
     skipped: [],
@@ -66,6 +69,7 @@ export class HistoryImport {
     private readonly machine: Machine,
     private readonly hub: HubClient,
     private readonly variables?: readonly string[],
+    private readonly includeForgotten?: boolean,
   ) {
     this.settings = new SettingsFile(machine);
   }
@@ -163,9 +167,11 @@ export class HistoryImport {
       caller: { kind: 'user', folder, variables: this.variables },
       lines: lines.map(({ text }) => text),
       historyOf: harness,
+      includeForgotten: this.includeForgotten,
     });
     this.report.added += tally.added;
     this.report.duplicates += tally.duplicates;
+    this.report.forgotten += tally.forgotten;
     for (const { index, reason } of tally.rejected) this.reject({ file, line: lines[index]?.line, reason });
   }
 

@@ -13,9 +13,16 @@ export function describeProgress({ sessions, added }: HistoryReport, total: numb
   return `${sessions} of ${plural(total, 'session')}, ${plural(added, 'record')} added`;
 }
 
-export function describeResult({ sessions, added, duplicates, cancelled }: HistoryReport): string {
-  const counts = `Added ${plural(added, 'record')} from ${plural(sessions, 'session')}; ${duplicates} already there or forgotten.`;
+export function describeResult(report: HistoryReport): string {
+  const { sessions, added, cancelled } = report;
+  const counts = `Added ${plural(added, 'record')} from ${plural(sessions, 'session')}; ${describeLeftOut(report)}`;
   return cancelled ? `Cancelled. ${counts} Import again to go on.` : counts;
+}
+
+export function describeLeftOut({ duplicates, forgotten }: Pick<HistoryReport, 'duplicates' | 'forgotten'>): string {
+  const known = `${duplicates - forgotten} already there.`;
+  if (forgotten === 0) return known;
+  return `${known} ${forgotten} left out as forgotten; \`harness-hub import --include-forgotten\` takes those too.`;
 }
 
 /** A line for each thing that was skipped or could not be read. */

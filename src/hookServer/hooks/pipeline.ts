@@ -109,10 +109,10 @@ export class Pipeline {
   }
 
   private async remember(passage: Passage): Promise<Remembered> {
-    const { event, project, settings } = passage;
+    const { event, project, settings, patience } = passage;
     let remembered: Remembered = {};
     try {
-      remembered = await this.features.memory.handle(event, project, settings.memory);
+      remembered = await this.features.memory.handle(event, project, settings.memory, patience);
       return remembered;
     } finally {
       if (!isGuarded(event)) this.show(passage, { record: remembered.record, recalled: remembered.inject?.length });

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Machine } from '../../core/machine';
 import { DEFAULT_HUB_FOLDER, hubPaths } from '../../core/paths';
-import { isInside } from '../../core/project';
+import { isInside, realPath } from '../../core/project';
 import type { ShellStart } from '../../core/shell/script';
 
 /** How answers spell the folder. It works wherever the hub's own folder is. */
@@ -16,7 +16,9 @@ export class MemoryFolder {
   constructor(machine: Machine) {
     const { root, memory } = hubPaths(machine);
     this.variables = { HOME: machine.home, HARNESS_HUB_HOME: root };
-    this.places = [memory, join(machine.home, DEFAULT_HUB_FOLDER, 'memory')];
+    const spellings = [memory, join(machine.home, DEFAULT_HUB_FOLDER, 'memory')];
+    // The home or the hub's folder may be a link, and an agent may have learned where it leads.
+    this.places = [...new Set([...spellings, ...spellings.map((each) => join(realPath(dirname(each)), 'memory'))])];
     this.parentNames = [...this.places.map((place) => basename(dirname(place))), 'HARNESS_HUB_HOME'];
   }
 

@@ -39,7 +39,7 @@ export function grepOf(program: string, args: readonly string[]): Grep {
   const patterns = options.has('e') ? options.valuesOf('e') : options.operands.slice(0, 1);
   const filter = (lines: readonly string[]): string[] => {
     const expression = expressionOf(program, patterns, options);
-    const hits = matchInTime(() => lines.map((line) => expression.test(line) !== options.has('v')));
+    const hits = matchInTime(() => lines.map((line) => expression.test(line.normalize()) !== options.has('v')));
     if (options.has('c')) return [String(hits.filter(Boolean).length)];
     const reach = (letter: string): number => Number(options.valuesOf(letter)[0] ?? options.valuesOf('C')[0] ?? 0);
     const [before, after] = [reach('B'), reach('A')];
@@ -68,7 +68,10 @@ function expressionOf(program: string, patterns: readonly string[], options: Opt
   if (!isFixed && patterns.some((pattern) => /\[:\w+:\]|\\[<>]/.test(pattern))) {
     throw new Unmodelled('its pattern has a POSIX class or word edge');
   }
-  const source = patterns.map(isFixed ? escaped : isBasic ? fromBasic : String).join('|');
+  const source = patterns
+    .map(isFixed ? escaped : isBasic ? fromBasic : String)
+    .join('|')
+    .normalize();
   try {
     return new RegExp(
       options.has('w') ? `\\b(?:${source})\\b` : source,

@@ -133,7 +133,7 @@ function sessionPathOf({ id, time, harness, goal }: SessionHeading): string {
 
 /** Letters, digits and hyphens, since the agent will put the name in a command. */
 function slugOf(text: string): string {
-  const start = [...text.slice(0, 2 * LIMITS.slug)].slice(0, LIMITS.slug).join('');
+  const start = [...text.normalize().slice(0, 2 * LIMITS.slug)].slice(0, LIMITS.slug).join('');
   return (
     start
       .toLowerCase()

@@ -1,18 +1,15 @@
-import { join } from 'node:path';
-import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
 import { type Project, projectOf } from '../../core/project';
 import type { Library } from '../library';
+import { startPace } from '../pace';
 import { sessionHolding } from '../reading';
-import { exactTerm } from '../store/segment';
+import { addDismissal, dismissalsIn } from '../store/dismissed';
 import { headingOf } from '../summary';
-import { startPace } from './pace';
 import type { Pattern } from './pattern';
 import { portable } from './portable';
 import { type SkillText, skillFromPattern, skillFromSession } from './skillText';
-import { type Dismissal, dismissalOf, idOf, patternsIn, type Suggestion, suggestionOf } from './suggestions';
+import { dismissalOf, idOf, patternsIn, type Suggestion, suggestionOf } from './suggestions';
 import { Trails, trailOf } from './trails';
 
-const DISMISSED_FILE = 'dismissed.json';
 const KEEP_TRAILS_MS = 10 * 60_000;
 
 /** What a project's sessions keep doing. It is worked out when asked for, and never stored or run for a hook. */
@@ -31,12 +28,12 @@ export class Experience {
   async dismiss(project: Project, id: string): Promise<void> {
     const pattern = (await this.patterns(project)).find((each) => idOf(each) === id);
     if (!pattern) throw new Error(`This project has no suggestion ${id}.`);
-    writePrivateFile(this.dismissedFile(project), JSON.stringify([...this.dismissed(project), dismissalOf(pattern)]));
+    addDismissal(this.folderOf(project), dismissalOf(pattern));
   }
 
   /** `id` is a suggestion's, or that of any record of a session. */
   async skillFrom(project: Project, id: string): Promise<SkillText> {
-    const isRecord = (await this.library.filesFor(project))[0].store.catalog.holdersOf(exactTerm.id(id)).length > 0;
+    const isRecord = (await this.library.filesFor(project))[0].store.has(id);
     const pattern = isRecord ? undefined : (await this.patterns(project)).find((each) => idOf(each) === id);
     if (!isRecord && !pattern) throw new Error(`This project has no suggestion or session ${id}.`);
     const { catalog } = this.library.projects.open(project.key).store;
@@ -66,16 +63,12 @@ export class Experience {
     kept.usedAt = performance.now();
     this.projects.set(key, kept);
     const pace = startPace();
-    const patterns = await patternsIn(await kept.trails.recent(pace), this.dismissed(project), pace);
+    const patterns = await patternsIn(await kept.trails.recent(pace), dismissalsIn(this.folderOf(project)), pace);
     // What was forgotten meanwhile must not be in the answer.
     return this.projects.get(key) === kept ? patterns : this.patterns(project);
   }
 
-  private dismissed(project: Project): Dismissal[] {
-    return readOwnJson<Dismissal[]>(this.dismissedFile(project)) ?? [];
-  }
-
-  private dismissedFile({ key }: Project): string {
-    return join(this.library.projects.open(key).folder, DISMISSED_FILE);
+  private folderOf({ key }: Project): string {
+    return this.library.projects.open(key).folder;
   }
 }

@@ -1,6 +1,7 @@
 import { shortHash } from '../../core/hash';
+import type { Pace } from '../pace';
+import type { Dismissal } from '../store/dismissed';
 import { fixesIn } from './fixes';
-import type { Pace } from './pace';
 import { isSubsequence, type Pattern } from './pattern';
 import { proceduresIn } from './procedures';
 import { isRoutine } from './signature';
@@ -21,9 +22,6 @@ export interface Suggestion {
   readonly time: string;
 }
 
-/** A dismissed pattern's key, as hashes: it must outlast the records without holding their text. */
-export type Dismissal = readonly string[];
-
 const MOST_COMPARED = 400;
 const MOST_SUGGESTED = 20;
 
@@ -33,10 +31,9 @@ export async function patternsIn(
   dismissed: readonly Dismissal[],
   pace: Pace,
 ): Promise<Pattern[]> {
-  const fixes = await fixesIn(trails, pace);
+  const distinct = best(await fixesIn(trails, pace), MOST_COMPARED);
   const procedures = best(await proceduresIn(trails, pace), MOST_COMPARED);
-  const covered = best(fixes, MOST_COMPARED).map(({ steps }) => steps.map(({ signature }) => signature));
-  const distinct = best(fixes, MOST_COMPARED);
+  const covered = distinct.map(({ steps }) => steps.map(({ signature }) => signature));
   for (const pattern of procedures.sort((a, b) => b.key.length - a.key.length)) {
     if (!covered.some((other) => isSubsequence(pattern.key, other) || isRotation(pattern.key, other))) {
       covered.push([...pattern.key]);

@@ -1,6 +1,6 @@
+import type { Pace } from '../pace';
 import type { Catalog, SessionEntry } from '../store/catalog';
 import { TRAIT } from '../store/traits';
-import type { Pace } from './pace';
 import { groupBy } from './pattern';
 import { type Step, stepsOf, type Trail } from './steps';
 
@@ -16,10 +16,7 @@ export class Trails {
 
   /** Newest first. */
   async recent(pace: Pace): Promise<Trail[]> {
-    const sessions = this.catalogNow()
-      .sessions.filter(({ id }) => id)
-      .sort((a, b) => b.seconds - a.seconds || b.last - a.last)
-      .slice(0, MOST.sessions);
+    const sessions = this.catalogNow().newestSessions().slice(0, MOST.sessions);
     const found = new Map<string, Trail>();
     let records = 0;
     for (const { harness, id } of sessions) {

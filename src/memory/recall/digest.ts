@@ -56,9 +56,9 @@ function notesOf(sources: readonly Source[]): MemoryRecord[] {
 function recentSessions({ catalog, standingOf }: Source, own: SessionEntry | undefined): SessionEntry[] {
   const isUnmerged = (session: SessionEntry): number =>
     Number(standingOf(catalog.branchAt(session.last)) === 'unmerged');
-  return catalog.sessions
+  return catalog
+    .newestSessions()
     .filter((session) => session !== own && session.lastTurn >= 0)
-    .sort((a, b) => b.seconds - a.seconds || b.last - a.last)
     .slice(0, 3 * MOST.sessions)
     .sort((a, b) => isUnmerged(a) - isUnmerged(b))
     .slice(0, MOST.sessions);

@@ -1,7 +1,10 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { HubEvent } from '../../core/events';
+import type { Patience } from '../../core/patience';
 import type { Project } from '../../core/project';
 import { withoutRecall } from '../../core/recallBlock';
 import { withoutPrivate } from '../../core/sanitize';
+import { setNewest } from '../../core/setNewest';
 import type { Library } from '../library';
 import type { Injection, RecalledLine } from '../store/recallLog';
 import { bearingOn } from './bearing';
@@ -12,44 +15,46 @@ export type LostEvent = Pick<HubEvent, 'id' | 'kind' | 'harness' | 'session' | '
 
 const TOKENS = { digest: 580, prompt: 390, leastReminder: 220 };
 const MOST_WAITING_PROMPTS = 200;
+const LONGEST_WAITING_PROMPT = 20_000;
+const LONGEST_WAIT_FOR_INDEX_MS = 3000;
 const NO_RECALL = /<no-recall\s*\/?>/i;
+
+/** One session's part of the recall log, as one event writes to it. */
+interface SessionLog {
+  history(): readonly Injection[];
+  note(kind: Injection['kind'], lines?: RecalledLine[]): void;
+}
 
 /** Decides what each session is told. Harnesses differ in which hooks can carry text, so each part takes its first chance. */
 export class Recall {
-  /** By session, a prompt whose own hook could not inject. */
+  /** By session, a prompt whose own hook could not inject, or came while an index was being rebuilt. */
   private readonly waitingPrompts = new Map<string, string>();
 
   constructor(private readonly library: Library) {}
 
   /** `budget` is for the whole session, in tokens. */
-  textFor(event: HubEvent, project: Project, budget: number): string | undefined {
+  async textFor(event: HubEvent, project: Project, budget: number, patience: Patience): Promise<string | undefined> {
     if (event.subagent || event.kind === 'subagent-start') return undefined;
     const prompt = this.promptAt(event);
     const mark = markOf(event);
     if (!mark && !event.can.includes('inject')) return undefined;
 
+    const isWhole = budget > 0 && (await this.isWhole(event, project, patience));
     const { recalls } = this.library.projects.open(project.key);
-    const note = (kind: Injection['kind'], lines: RecalledLine[] = []): void =>
-      recalls.add({
-        event: event.id,
-        harness: event.harness,
-        session: event.session,
-        time: new Date(event.time).toISOString(),
-        kind,
-        lines,
-      });
-    const history = (): readonly Injection[] => recalls.of(event.harness, event.session);
-    const given = (): Injection[] => history().filter((injection) => injection.event === event.id);
+    const { id, harness, session } = event;
+    const log: SessionLog = {
+      history: () => recalls.of(harness, session),
+      note: (kind, lines = []) =>
+        recalls.add({ event: id, harness, session, time: new Date(event.time).toISOString(), kind, lines }),
+    };
+    const given = (): Injection[] => log.history().filter((injection) => injection.event === id);
 
     // A retried event finds its entries, and so gets the same reply.
     if (given().length === 0) {
-      if (mark) note(mark);
-      const isOn = budget > 0 && event.can.includes('inject') && !history().some(({ kind }) => kind === 'off');
-      if (isOn && isDigestDue(event, history())) {
-        note('digest', this.digest(event, project, history(), budget));
-      }
-      const lines = isOn && prompt ? this.bearing(prompt, event, project, history(), budget) : [];
-      if (lines.length > 0) note('prompt', lines);
+      if (mark) log.note(mark);
+      const isOn = budget > 0 && event.can.includes('inject') && !log.history().some(({ kind }) => kind === 'off');
+      if (isOn && isWhole) this.tell(event, prompt, project, budget, log);
+      else if (isOn) this.postpone(event, prompt, log);
     }
     return blockOf(given().flatMap(({ lines }) => lines)) || undefined;
   }
@@ -61,6 +66,26 @@ export class Recall {
     recalls.remove(recalls.of(harness, session).filter((each) => each.event === id && isText(each)));
     if (kind === 'session-start')
       recalls.add({ event: '', harness, session, time: new Date(time).toISOString(), kind: 'missed', lines: [] });
+  }
+
+  private tell(event: HubEvent, prompt: string | undefined, project: Project, budget: number, log: SessionLog): void {
+    if (isDigestDue(event, log.history())) log.note('digest', this.digest(event, project, log.history(), budget));
+    const lines = prompt ? this.bearing(prompt, event, project, log.history(), budget) : [];
+    if (lines.length > 0) log.note('prompt', lines);
+  }
+
+  private postpone(event: HubEvent, prompt: string | undefined, { history, note }: SessionLog): void {
+    if (isDigestDue(event, history()) && history().at(-1)?.kind !== 'missed') note('missed');
+    if (prompt) this.keepWaiting(event, prompt);
+  }
+
+  /** Whether every record can be found. A session's start and a prompt wait a little for that, and nothing else does. */
+  private async isWhole({ kind }: HubEvent, project: Project, patience: Patience): Promise<boolean> {
+    const rebuilding = this.library.rebuilding(project);
+    if (!rebuilding || (kind !== 'session-start' && kind !== 'prompt')) return !rebuilding;
+    patience.extend();
+    const ms = Math.min(LONGEST_WAIT_FOR_INDEX_MS, (patience.until - Date.now()) / 2);
+    return Promise.race([rebuilding.then(() => true), delay(Math.max(0, ms), false, { ref: false })]);
   }
 
   private digest(event: HubEvent, project: Project, history: readonly Injection[], budget: number): RecalledLine[] {
@@ -96,15 +121,20 @@ export class Recall {
 
   /** The prompt that has not had its recall yet. It waits for a later event if this one cannot inject. */
   private promptAt(event: HubEvent): string | undefined {
-    const key = `${event.harness}\0${event.session}`;
+    const key = sessionKeyOf(event);
     const prompt = event.kind === 'prompt' ? withoutPrivate(withoutRecall(event.text)) : this.waitingPrompts.get(key);
     this.waitingPrompts.delete(key);
-    if (prompt && !event.can.includes('inject')) {
-      if (this.waitingPrompts.size >= MOST_WAITING_PROMPTS) this.waitingPrompts.clear();
-      this.waitingPrompts.set(key, prompt.slice(0, 20_000));
-    }
+    if (prompt && !event.can.includes('inject')) this.keepWaiting(event, prompt);
     return prompt;
   }
+
+  private keepWaiting(event: HubEvent, prompt: string): void {
+    setNewest(this.waitingPrompts, sessionKeyOf(event), prompt.slice(0, LONGEST_WAITING_PROMPT), MOST_WAITING_PROMPTS);
+  }
+}
+
+function sessionKeyOf({ harness, session }: HubEvent): string {
+  return `${harness}\0${session}`;
 }
 
 function isText({ kind }: Injection): boolean {
@@ -120,10 +150,8 @@ function markOf(event: HubEvent): 'off' | 'compacted' | undefined {
 
 /** A session that was under way before we heard of it has its context, and gets no digest until that is compacted. */
 function isDigestDue(event: HubEvent, history: readonly Injection[]): boolean {
-  const isFresh =
-    event.kind === 'session-start' ||
-    !event.injectsAtStart ||
-    history.some(({ kind }) => kind === 'compacted' || kind === 'missed');
+  const isOwed = history.some(({ kind }) => kind === 'compacted' || kind === 'missed');
+  const isFresh = event.kind === 'session-start' || !event.injectsAtStart || isOwed;
   return isFresh && !sinceCompaction(history).some(({ kind }) => kind === 'digest');
 }
 

@@ -1,4 +1,5 @@
-import { casual, type ParsedResult } from 'chrono-node/en';
+import type { ParsedResult } from 'chrono-node/en';
+import { parseDates } from './dateParser';
 
 /** From and up to, in seconds since the epoch. */
 export type Period = readonly [from: number, to: number];
@@ -13,9 +14,9 @@ const LONGEST_QUESTION = 400;
 /** The periods that a query names, and the query without their words. */
 export function periodsIn(query: string, now: Date): { periods: Period[]; rest: string } {
   if (query.length > LONGEST_QUESTION || !MAY_NAME_A_TIME.test(query)) return { periods: [], rest: query };
-  const found = casual
-    .parse(query, now)
-    .filter(({ text }) => MAY_NAME_A_TIME.test(text) && !/^(?:for|within) /i.test(text));
+  const found = parseDates(query, now).filter(
+    ({ text }) => MAY_NAME_A_TIME.test(text) && !/^(?:for|within) /i.test(text),
+  );
   const rest = found.reduce((left, { text }) => left.replace(text, ' '), query);
   const year = Number(/\b(?:in|during|of|since) (20\d\d)\b/i.exec(query)?.[1]);
   const wholeYear = year ? [between(new Date(year, 0), new Date(year + 1, 0))] : [];

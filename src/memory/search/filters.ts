@@ -33,8 +33,11 @@ function boundOf(written: string, end: 0 | 1): number {
 }
 
 /** The tool calls that touched a file, the answers that ended their turns, and whatever names it. */
-function aboutFile(catalog: Catalog, file: string): (position: number) => boolean {
-  const calls = catalog.holdersOf(exactTerm.file(file));
+function aboutFile(catalog: Catalog, given: string): (position: number) => boolean {
+  // macOS gives a name with its accents decomposed, and a keyboard composed.
+  const spellings = new Set([given, given.normalize('NFC'), given.normalize('NFD')]);
+  const calls = [...spellings].flatMap((spelling) => catalog.holdersOf(exactTerm.file(spelling)));
+  const file = given.normalize();
   const answers = calls.map((call) => catalog.next[catalog.previous[call] as number] ?? -1);
   const touched = new Set([...calls, ...answers.filter((turn) => turn >= 0 && catalog.kindAt(turn) === 'answer')]);
   const name = posix.basename(file);
@@ -42,6 +45,8 @@ function aboutFile(catalog: Catalog, file: string): (position: number) => boolea
   // Many files share a name, so a longer path must agree with this one.
   const isSameFile = (path: string): boolean => `/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`);
   const names = (text: string): boolean =>
-    (text.match(/[^\s"'`()[\]<>:,;]+/g) ?? []).some((word) => isSameFile(word.replace(/^\.\/|[.!?]+$/g, '')));
+    (text.normalize().match(/[^\s"'`()[\]<>:,;]+/g) ?? []).some((word) =>
+      isSameFile(word.replace(/^\.\/|[.!?]+$/g, '')),
+    );
   return (position) => touched.has(position) || (mayName.has(position) && names(catalog.recordAt(position).text));
 }

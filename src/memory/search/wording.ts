@@ -14,7 +14,7 @@ export class Wording {
   private cachedTerms: ReadonlySet<string> | undefined;
 
   constructor(private readonly record: MemoryRecord) {
-    this.text = record.text.slice(0, COMPARED_LENGTH);
+    this.text = record.text.normalize().slice(0, COMPARED_LENGTH);
     this.announcesChange = record.kind !== 'tool' && ANNOUNCES_A_CHANGE.test(this.text);
   }
 

@@ -1,6 +1,6 @@
 import { type MemoryRecord, RECORD_KINDS, type RecordKind } from '../../core/records';
 import { type Allocate, allocateFresh, ROW_SHIFT } from './postings';
-import { countIn, type Segment } from './segment';
+import { countIn, exactTerm, type Segment } from './segment';
 import { keyOf } from './termTable';
 import { KIND, KIND_MASK } from './traits';
 
@@ -105,6 +105,15 @@ export class Catalog {
 
   findSession(harness: string, id: string): SessionEntry | undefined {
     return this.sessions[this.sessionNumbers.get(`${harness}\0${id}`) ?? NONE];
+  }
+
+  /** Without the stand-ins for records that were made outside any session. */
+  newestSessions(): SessionEntry[] {
+    return this.sessions.filter(({ id }) => id).sort((a, b) => b.seconds - a.seconds || b.last - a.last);
+  }
+
+  positionOf(id: string): number | undefined {
+    return this.holdersOf(exactTerm.id(id))[0];
   }
 
   positionsOf(session: SessionEntry): number[] {

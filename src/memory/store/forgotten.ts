@@ -9,6 +9,8 @@ import { STORE_FORMAT } from './format';
 
 export const FORGOTTEN_FILE = 'forgotten';
 const ALL_BEFORE = 'before ';
+/** A shorter one, such as a row's number, may be another record's in another file. */
+const SHORTEST_UNIQUE_ID = 13;
 
 type SessionName = Pick<MemoryRecord, 'harness' | 'session'>;
 
@@ -31,15 +33,19 @@ export class Forgotten {
 
   /** Whether a record from elsewhere tells of something that was forgotten, under whatever id. */
   covers(record: MemoryRecord): boolean {
-    return (
-      this.marks.size > 0 &&
-      (record.time <= this.allBefore || this.marks.has(essenceOf(record)) || this.marks.has(sessionMark(record)))
-    );
+    if (this.marks.size === 0) return false;
+    const isSameRecord = record.id.length >= SHORTEST_UNIQUE_ID && this.hasId(record.id);
+    return isSameRecord || this.marks.has(essenceOf(record)) || this.marks.has(sessionMark(record));
   }
 
-  /** The same for a note that keeps its id everywhere, whose earlier wordings say nothing against it. */
-  coversNote({ id, time }: MemoryRecord): boolean {
-    return this.hasId(id) || time <= this.allBefore;
+  /** Whether the whole project has been forgotten since a record was made, be it stored here or not. */
+  coversTimeOf({ time }: MemoryRecord): boolean {
+    return time <= this.allBefore;
+  }
+
+  /** For a note that keeps its id everywhere, whose earlier wordings say nothing against it. */
+  coversNote(note: MemoryRecord): boolean {
+    return this.hasId(note.id) || this.coversTimeOf(note);
   }
 
   addRecords(records: readonly MemoryRecord[], wholeSessions: boolean): void {

@@ -62,7 +62,12 @@ export class ProjectStore {
 
   /** Whether a snapshot is needed before every record can be found, or before forgotten text is gone. */
   get needsRepair(): boolean {
-    return !this.shelf.isFullyIndexed || this.segments.some(({ hidden }) => hidden.size > 0);
+    return this.lacksIndex || this.segments.some(({ hidden }) => hidden.size > 0);
+  }
+
+  /** Whether a database's index is missing, damaged or of another version. */
+  get lacksIndex(): boolean {
+    return !this.shelf.isFullyIndexed;
   }
 
   get isBusy(): boolean {
@@ -70,7 +75,7 @@ export class ProjectStore {
   }
 
   get isFullyIndexed(): boolean {
-    return this.shelf.isFullyIndexed && !this.recent.lacksWords;
+    return !this.lacksIndex && !this.recent.lacksWords;
   }
 
   has(id: string): boolean {

@@ -21,7 +21,7 @@ export interface ProjectFiles {
   readonly recalls: RecallLog;
 }
 
-type OpenProject = ProjectFiles & { usedAt: number; failedAt: number };
+type OpenProject = ProjectFiles & { usedAt: number; failedAt: number; saving?: Promise<void> };
 
 /** A snapshot writes a whole database, so a short pause earns one only when much is new. */
 const SHORT_PAUSE = { ms: 30_000, unsaved: 500 };
@@ -41,10 +41,13 @@ export class Projects {
   ) {}
 
   open(key: string): ProjectFiles {
-    if (this.isClosed) throw new HubClosing();
-    const project = this.opened.get(key) ?? this.load(key);
-    project.usedAt = performance.now();
-    return project;
+    return this.use(key);
+  }
+
+  /** Rebuilds the indexes that a project lacks. Undefined where there is nothing to wait for. It never rejects. */
+  rebuilding(key: string): Promise<void> | undefined {
+    const project = this.use(key);
+    return project.store.lacksIndex ? this.saveUnlessFailing(project) : undefined;
   }
 
   /** Waits until every record can be found, which takes a while only when an index must be rebuilt. */
@@ -78,10 +81,7 @@ export class Projects {
       const wasAbandonedMidImport = !store.isFullyIndexed && idle > IMPORT_PAUSE_MS;
       if (store.isBusy) continue;
       if (store.isFull || store.needsRepair || wasAbandonedMidImport || store.unsaved >= worthSaving) {
-        if (now - project.failedAt < RETRY_FAILED_SNAPSHOT_AFTER_MS) continue;
-        this.save(project).catch(() => {
-          project.failedAt = performance.now();
-        });
+        void this.saveUnlessFailing(project);
       } else if (idle > CLOSE_AFTER_MS) {
         this.opened.delete(project.key);
         store.close();
@@ -114,6 +114,25 @@ export class Projects {
     this.isClosed = true;
     await this.archivist.stop();
     await Promise.allSettled([...this.opened.values()].map(({ store }) => store.settle().then(() => store.close())));
+  }
+
+  private use(key: string): OpenProject {
+    if (this.isClosed) throw new HubClosing();
+    const project = this.opened.get(key) ?? this.load(key);
+    project.usedAt = performance.now();
+    return project;
+  }
+
+  private saveUnlessFailing(project: OpenProject): Promise<void> | undefined {
+    if (performance.now() - project.failedAt < RETRY_FAILED_SNAPSHOT_AFTER_MS) return undefined;
+    project.saving ??= this.save(project)
+      .catch(() => {
+        project.failedAt = performance.now();
+      })
+      .finally(() => {
+        project.saving = undefined;
+      });
+    return project.saving;
   }
 
   private load(key: string): OpenProject {

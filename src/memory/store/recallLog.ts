@@ -11,7 +11,7 @@ export interface Injection {
   readonly harness: string;
   readonly session: string;
   readonly time: string;
-  /** `missed`: the reply at the session's start never arrived. */
+  /** `missed`: a digest was due, but its reply was lost or an index was being rebuilt. */
   readonly kind: 'digest' | 'prompt' | 'compacted' | 'off' | 'missed';
   readonly lines: readonly RecalledLine[];
 }
