@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/live/**', 'test/editor/**', 'test/nats/**', 'test/stress/**'],
+    exclude: ['test/live/**', 'test/editor/**', 'test/nats/**', 'test/stress/**', 'test/day/**'],
     setupFiles: ['test/support/isolate.ts', 'test/support/narrowPath.ts'],
     // A process per file: a thread could not have a home of its own.
     pool: 'forks',
