@@ -9,6 +9,7 @@ const PARTS = {
   relay: async () => (await import('./relay')).relay,
   commands: async () => (await import('./commands')).commands,
   setup: async () => (await import('./setup')).setup,
+  wiring: async () => (await import('./wiring')).wiring,
   guard: async () => (await import('./guard')).guard,
   gateway: async () => (await import('./gateway')).gateway,
   recall: async () => (await import('./recall')).recall,
