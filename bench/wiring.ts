@@ -60,13 +60,17 @@ function furnish(sandbox, { projects, servers, skills, rules }) {
     pastedContents: {},
   }));
   const project = { allowedTools: [], history, mcpServers: {}, hasTrustDialogAccepted: true };
-  const state = { projects: Object.fromEntries(numbered(projects, (index) => [`/work/${index}`, project])), mcpServers };
+  const state = {
+    projects: Object.fromEntries(numbered(projects, (index) => [`/work/${index}`, project])),
+    mcpServers,
+  };
   const text = JSON.stringify(state, null, 2);
   sandbox.write('.claude.json', text);
   const trusted = numbered(projects, (index) => `[projects."/work/${index}"]\ntrust_level = "trusted"\n`);
   const listed = numbered(
     servers,
-    (index) => `[mcp_servers.server-${index}]\ncommand = "npx"\nargs = ["-y", "server-${index}"]\nenv = { REGION = "north" }\n`,
+    (index) =>
+      `[mcp_servers.server-${index}]\ncommand = "npx"\nargs = ["-y", "server-${index}"]\nenv = { REGION = "north" }\n`,
   );
   sandbox.write('.codex/config.toml', [...trusted, ...listed].join('\n'));
   for (const name of numbered(skills, (index) => `skill-${index}`))

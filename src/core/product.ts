@@ -27,5 +27,9 @@ export const MCP_TOOL_NAMES = [
 
 /** Orders two `major.minor.patch` versions, as a sort comparator does. */
 export function compareVersions(a: string, b: string): number {
-  return a.localeCompare(b, 'en', { numeric: true });
+  // `localeCompare` could do this, but takes 10 ms to load its tables.
+  const [left = '', right = ''] = [a, b].map((version) =>
+    version.replace(/\d+/g, (digits) => digits.padStart(20, '0')),
+  );
+  return Number(left > right) - Number(left < right);
 }

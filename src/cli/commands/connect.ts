@@ -1,6 +1,6 @@
 import { ConfigError } from '../../connectors/configError';
 import { Connectors, type ProjectScope } from '../../connectors/connectors';
-import { type Outcomes, outcomesOf } from '../../connectors/outcomes';
+import type { Outcomes } from '../../connectors/planning/planner';
 import { findHarness, HARNESSES } from '../../connectors/registry';
 import type { Plan } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
@@ -59,12 +59,8 @@ export function connect(ids: readonly string[], options: WiringOptions): void {
 export function uninstall(chosen: readonly string[], options: WiringOptions): void {
   const connectors = new Connectors(thisMachine());
   const ids = chosen.length > 0 ? chosen : HARNESSES.map(({ id }) => id).filter((id) => isInScope(id, options));
-  const scope = scopeOf(options);
-  const outcomes = outcomesOf(ids, (id) =>
-    options.dryRun
-      ? connectors.planUninstall(id, ids.slice(0, ids.indexOf(id)), scope)
-      : connectors.uninstall(id, scope),
-  );
+  const planned = connectors.planUninstallEach(ids, scopeOf(options));
+  const outcomes = options.dryRun ? planned.outcomes : planned.apply();
   const isNews = ([, plan]: [string, Plan | ConfigError]): boolean =>
     plan instanceof ConfigError || plan.changes.length + plan.notes.length > 0;
   const shown = chosen.length > 0 || options.json ? outcomes : new Map([...outcomes].filter(isNews));

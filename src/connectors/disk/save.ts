@@ -116,7 +116,7 @@ function overwrite(disk: Disk, write: Write, text: string): void {
   disk.files.writeFileSync(write.place, Buffer.from(text, write.encoding), { flush: true });
 }
 
-function checkUnchanged(disk: Disk, { kind, path, place, before, encoding }: Write): void {
+export function checkUnchanged(disk: Disk, { kind, path, place, before, encoding }: Write): void {
   const now = kind === 'file' ? disk.bytes(place)?.toString(encoding) : disk.linkTarget(place);
   if (now !== before) throw new ChangedMeanwhile(path);
 }

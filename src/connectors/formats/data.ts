@@ -1,4 +1,5 @@
 // Edits as they apply to parsed data: the reference that spliced text is checked against.
+import { isDeepStrictEqual } from 'node:util';
 import type { DataPath, Edit, Json } from './format';
 
 type Container = Record<string | number, unknown>;
@@ -21,6 +22,27 @@ export function applyToData(data: unknown, edit: Edit): unknown {
 
 export function valueAt(data: unknown, path: DataPath): unknown {
   return path.reduce((value, key) => (isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
+}
+
+/** The members of a map or the items of a list. Any other value has none. */
+export function membersOf(value: unknown): [string | number, unknown][] {
+  if (Array.isArray(value)) return [...value.entries()];
+  return isTable(value) ? Object.entries(value) : [];
+}
+
+/** The value as it stands under these keys, with a map for each. */
+export function nestedUnder(keys: readonly string[], value: Json): Json {
+  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
+/** Node's own deep comparison takes longer than parsing does. */
+export function isSameData(a: unknown, b: unknown): boolean {
+  if (!isContainer(a) || !isContainer(b)) return Object.is(a, b) || isDeepStrictEqual(a, b);
+  const keys = Object.keys(a);
+  if (Array.isArray(a) !== Array.isArray(b)) return false;
+  return (
+    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSameData(a[key], b[key]))
+  );
 }
 
 /** Drops the empty containers that `path` runs through, innermost first. */

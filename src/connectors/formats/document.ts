@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
-import { applyToData, isTable, nestsDeeperThan, pathName, valueAt, withoutEmptyParents } from './data';
-import { type ConfigDocument, ConfigSyntaxError, type Edit, type FormatName, type Json } from './format';
+import { applyToData, isSameData, membersOf, nestsDeeperThan, pathName, valueAt, withoutEmptyParents } from './data';
+import { type ConfigDocument, ConfigSyntaxError, type DataPath, type Edit, type FormatName } from './format';
 import { json, jsonc } from './json';
 import { json5 } from './json5';
 import { lineNumberAt } from './splices';
-import type { Syntax } from './syntax';
+import type { NewMember, Syntax } from './syntax';
 import { toml } from './toml';
 import { yaml } from './yaml';
 
@@ -21,18 +20,23 @@ export function openDocument(format: FormatName, text: string): ConfigDocument {
 }
 
 function documentOf(syntax: Syntax, bom: string, body: string, data: unknown): ConfigDocument {
+  let lineOf: ConfigDocument['lineOf'] | undefined;
   return {
     text: bom + body,
     data,
-    lineOf: (path) => lineNumberAt(body, syntax.offsetOf(body, path)),
+    lineOf(path): number {
+      lineOf ??= lineFinder(syntax, body);
+      return lineOf(path);
+    },
     edit(edits): ConfigDocument {
-      const atOnce = addedAtOnce(syntax, body, data, edits);
-      let edited = atOnce ?? body;
-      let expected = data;
-      for (const edit of edits) {
-        if (edit.kind === 'remove' && valueAt(expected, edit.path) === undefined) continue;
-        expected = applyToData(expected, edit);
-        if (atOnce === undefined) edited = syntax.apply(edited, edit);
+      let [edited, expected] = [body, data];
+      for (const run of runsOf(edits)) {
+        const atOnce = addedAtOnce(syntax, edited, expected, run);
+        for (const edit of run) {
+          if (edit.kind === 'remove' && valueAt(expected, edit.path) === undefined) continue;
+          expected = applyToData(expected, edit);
+          edited = atOnce ?? syntax.apply(edited, edit);
+        }
       }
       const actual = edited === body ? data : reparse(syntax, edited);
       verify(syntax, actual, expected, edits);
@@ -41,19 +45,47 @@ function documentOf(syntax: Syntax, bom: string, body: string, data: unknown): C
   };
 }
 
-/** Each edit costs a pass over the file, so those that only add members to one map share one. */
-function addedAtOnce(syntax: Syntax, body: string, data: unknown, edits: readonly Edit[]): string | undefined {
-  const parent = edits[0]?.path.slice(0, -1) ?? [];
-  const map = valueAt(data, parent);
-  if (edits.length < 2 || !isTable(map) || Object.keys(map).length === 0) return undefined;
-  const members = new Map<string, Json>();
+/** Lines are mostly asked for in order, so each count goes on from the last. */
+function lineFinder(syntax: Syntax, body: string): ConfigDocument['lineOf'] {
+  const offsetOf = syntax.offsetsIn(body);
+  const top = { offset: 0, line: 1 };
+  let last = top;
+  return (path) => {
+    const offset = offsetOf(path);
+    const from = last.offset <= offset ? last : top;
+    last = { offset, line: from.line - 1 + lineNumberAt(body, offset, from.offset) };
+    return last.line;
+  };
+}
+
+/** The edits in order, with neighbours that change the same container together. */
+function runsOf(edits: readonly Edit[]): [Edit, ...Edit[]][] {
+  const runs: [Edit, ...Edit[]][] = [];
   for (const edit of edits) {
-    const key = String(edit.path.at(-1));
-    if (edit.kind !== 'set' || Object.hasOwn(map, key) || !isDeepStrictEqual(edit.path, [...parent, key]))
-      return undefined;
-    members.set(key, edit.value);
+    const run = runs.at(-1);
+    if (run && isSameData(containerOf(run[0]), containerOf(edit))) run.push(edit);
+    else runs.push([edit]);
   }
-  return syntax.addMembers?.(body, parent, [...members]);
+  return runs;
+}
+
+/** Each edit costs a pass over the file, so a run that only adds shares one. */
+function addedAtOnce(syntax: Syntax, body: string, data: unknown, run: readonly [Edit, ...Edit[]]): string | undefined {
+  const path = containerOf(run[0]);
+  const keys = new Set(membersOf(valueAt(data, path)).map(([key]) => key));
+  if (run.length < 2 || keys.size === 0) return undefined;
+  const members: NewMember[] = [];
+  for (const edit of run) {
+    const key = edit.kind === 'append' ? undefined : edit.path.at(-1);
+    if (edit.kind === 'remove' || typeof key === 'number' || (key !== undefined && keys.has(key))) return undefined;
+    if (key !== undefined) keys.add(key);
+    members.push([key, edit.value]);
+  }
+  return syntax.addMembers?.(body, path, members);
+}
+
+function containerOf({ kind, path }: Edit): DataPath {
+  return kind === 'append' ? path : path.slice(0, -1);
 }
 
 function parse(syntax: Syntax, text: string): unknown {
@@ -95,7 +127,7 @@ function reparse(syntax: Syntax, text: string): unknown {
 function verify(syntax: Syntax, actual: unknown, expected: unknown, edits: readonly Edit[]): void {
   const removed = syntax.hasImplicitParents ? edits.filter(({ kind }) => kind === 'remove') : [];
   const comparable = (data: unknown): unknown => removed.map(({ path }) => path).reduce(withoutEmptyParents, data);
-  if (isDeepStrictEqual(comparable(actual), comparable(expected))) return;
+  if (isSameData(comparable(actual), comparable(expected))) return;
   const names = new Set(edits.map(({ path }) => pathName(path)));
   throw new Error(`${[...names].join(', ')} cannot be edited without changing something else in the file`);
 }

@@ -61,41 +61,53 @@ function syntaxError(text: string, { error, offset, length }: ParseError): Confi
 
 /** Scans one container at a time, since a tree of a large state file would take many times the file's size. */
 function scannedTree(text: string): JsonTree {
-  const first = tokensFrom(text, 0).next().value;
+  const containers = new Map<number, Container>();
   return {
     text,
     eol: eolOf(text),
-    rootStart: first?.start,
+    rootStart: tokenFrom(text, 0)?.start,
     commentsIn: (span) => commentsIn(text, span),
     containerAt(start): Container {
-      const members: Member[] = [];
-      let key: Span | undefined;
-      for (const token of childTokens(text, start)) {
-        if (/[\]}]/.test(text.charAt(token.start))) return { start, end: token.end, items: members };
-        if (text[start] === '{' && !key) {
-          key = token;
-          continue;
-        }
-        const name: string | number = key ? JSON.parse(text.slice(key.start, key.end)) : members.length;
-        members.push({ key: name, start: (key ?? token).start, end: token.end, valueStart: token.start });
-        key = undefined;
-      }
-      throw new Error('A container in valid JSON has no end.');
+      const container = containers.get(start) ?? scanContainer(text, start);
+      containers.set(start, container);
+      return container;
     },
   };
 }
 
-/** The keys and whole values directly inside the container at `start`, then its closing bracket. */
-function* childTokens(text: string, start: number): Generator<Span> {
-  let depth = 0;
-  let childStart = 0;
-  for (const token of tokensFrom(text, start + 1)) {
+function scanContainer(text: string, start: number): Container {
+  const items: Member[] = [];
+  let key: Span | undefined;
+  for (let token = tokenFrom(text, start + 1); token; token = tokenFrom(text, token.end)) {
     const character = text.charAt(token.start);
-    if (depth === 0) childStart = token.start;
-    if (character === '{' || character === '[') depth++;
-    else if (character === '}' || character === ']') depth--;
-    if (depth <= 0 && character !== ',' && character !== ':') yield { start: childStart, end: token.end };
+    if (character === ',' || character === ':') continue;
+    if (character === '}' || character === ']') return { start, end: token.end, items };
+    if (text[start] === '{' && !key) {
+      key = token;
+      continue;
+    }
+    if (character === '{' || character === '[') token = { start: token.start, end: containerEnd(text, token.start) };
+    const name: string | number = key ? JSON.parse(text.slice(key.start, key.end)) : items.length;
+    items.push({ key: name, start: (key ?? token).start, end: token.end, valueStart: token.start });
+    key = undefined;
   }
+  throw new Error('A container in valid JSON has no end.');
+}
+
+/** Several times quicker than the scanner, which decodes every string that it passes. */
+function containerEnd(text: string, start: number): number {
+  const bracketsAndWhatHidesThem = /[[\]{}]|"[^"\\]*(?:\\.[^"\\]*)*"|\/\/[^\r\n]*|\/\*.*?\*\//gs;
+  bracketsAndWhatHidesThem.lastIndex = start;
+  let depth = 0;
+  for (const { 0: found, index } of text.matchAll(bracketsAndWhatHidesThem)) {
+    if (found === '{' || found === '[') depth++;
+    else if ((found === '}' || found === ']') && --depth === 0) return index + 1;
+  }
+  return text.length;
+}
+
+function tokenFrom(text: string, offset: number): Span | undefined {
+  return tokensFrom(text, offset).next().value;
 }
 
 function* tokensFrom(text: string, offset: number, { withTrivia = false } = {}): Generator<Span, undefined> {

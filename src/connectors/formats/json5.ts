@@ -42,7 +42,7 @@ function read(text: string): { tokens: Token[]; document?: DocumentNode } {
 function treeOf(text: string): JsonTree {
   const { tokens, document } = read(text);
   return {
-    ...sourceWith(text, tokens.filter(isComment).map(spanOf)),
+    ...sourceWith(text, () => tokens.filter(isComment).map(spanOf)),
     rootStart: document?.body.loc.start.offset,
     quoting: quotingOf(text, tokens),
     containerAt: (start) => containerAt(document?.body, start),

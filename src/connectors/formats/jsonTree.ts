@@ -5,7 +5,7 @@ import { ConfigSyntaxError, type DataPath, type Edit, type Json } from './format
 import { type JsonStyle, type Quoting, renderJson, renderMember } from './jsonText';
 import { addLinesAtEnd } from './lines';
 import { applySplices, indentAt, lineNumberAt, type Source, type Span, type Splice, startsLine } from './splices';
-import type { Syntax } from './syntax';
+import type { NewMember, Syntax } from './syntax';
 
 export interface JsonTree extends Source {
   /** Undefined when the file holds no value. */
@@ -25,9 +25,9 @@ export interface Member extends Span {
   readonly valueStart: number;
 }
 
-export function treeEditing(treeOf: (text: string) => JsonTree): Pick<Syntax, 'offsetOf' | 'apply' | 'addMembers'> {
+export function treeEditing(treeOf: (text: string) => JsonTree): Pick<Syntax, 'offsetsIn' | 'apply' | 'addMembers'> {
   return {
-    offsetOf: (text, path) => offsetOf(treeOf(text), path),
+    offsetsIn: (text) => offsetOf.bind(undefined, treeOf(text)),
     apply: (text, edit) => applySplices(text, splicesFor(treeOf(text), edit)),
     addMembers: (text, path, members) => applySplices(text, addMembers(treeOf(text), path, members)),
   };
@@ -69,13 +69,17 @@ function splicesFor(tree: JsonTree, edit: Edit): Splice[] {
   return addItem(tree, container, newItem([[key, edit.value]], style, opensUp));
 }
 
-function addMembers(tree: JsonTree, path: DataPath, members: readonly [string, Json][]): Splice[] {
+function addMembers(tree: JsonTree, path: DataPath, members: readonly NewMember[]): Splice[] {
   const root = tree.containerAt(tree.rootStart ?? 0);
   const { container, opensUp } = descend(tree, root, path);
   return addItem(tree, container, newItem(members, styleOf(tree, root), opensUp));
 }
 
-function newItem(members: readonly [string | number | undefined, Json][], style: JsonStyle, opensUp: boolean): NewItem {
+function newItem(
+  members: readonly (readonly [string | number | undefined, Json])[],
+  style: JsonStyle,
+  opensUp: boolean,
+): NewItem {
   const separator = `,${style.space}`;
   const render = (indent: string | undefined): string =>
     members

@@ -36,12 +36,16 @@ export function deletion(start: number, end: number): Splice {
   return { start, end, text: '' };
 }
 
-/** A source whose comments a parser has listed. */
-export function sourceWith(text: string, comments: readonly Span[]): Source {
+/** A source whose comments a parser can list. Most edits never ask for them. */
+export function sourceWith(text: string, listComments: () => readonly Span[]): Source {
+  let comments: readonly Span[] | undefined;
   return {
     text,
     eol: eolOf(text),
-    commentsIn: (span) => comments.filter(({ start, end }) => start >= span.start && end <= span.end),
+    commentsIn(span): Span[] {
+      comments ??= listComments();
+      return comments.filter(({ start, end }) => start >= span.start && end <= span.end);
+    },
   };
 }
 
@@ -54,9 +58,10 @@ export function eolOf(text: string): string {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
 }
 
-export function lineNumberAt(text: string, offset: number): number {
+/** 1-based. With `from`, counted from the line that holds that offset. */
+export function lineNumberAt(text: string, offset: number, from = 0): number {
   let line = 1;
-  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  for (let at = text.indexOf('\n', from); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
   return line;
 }
 

@@ -8,10 +8,13 @@ export interface Syntax {
   readonly hasImplicitParents?: boolean;
   /** Gives plain objects and arrays, or throws a ConfigSyntaxError. */
   parse(text: string): unknown;
-  /** Where the value at `path` is written, else its nearest ancestor that exists. */
-  offsetOf(text: string, path: DataPath): number;
+  /** Reads the text once, to say where the value at any path is written, else its nearest ancestor that exists. */
+  offsetsIn(text: string): (path: DataPath) => number;
   /** Splices an edit into the text. The text is valid, and the edit is known to fit its data. */
   apply(text: string, edit: Edit): string;
-  /** Adds new members to a map that has some, in one pass. Undefined leaves them to `apply`, one by one. */
-  addMembers?(text: string, path: DataPath, members: readonly [string, Json][]): string | undefined;
+  /** Adds to a map or list that is not empty, in one pass. Undefined leaves them to `apply`, one by one. */
+  addMembers?(text: string, path: DataPath, members: readonly NewMember[]): string | undefined;
 }
+
+/** With no key, an item of a list. */
+export type NewMember = readonly [key: string | undefined, value: Json];

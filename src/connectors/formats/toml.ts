@@ -12,7 +12,7 @@ export const toml: Syntax = {
   maxMegabytes: 10,
   hasImplicitParents: true,
   parse: parseToml,
-  offsetOf: (text, path) => offsetAmong(outlineOf(text).statements, path),
+  offsetsIn: (text) => offsetAmong.bind(undefined, outlineOf(text).statements),
   apply,
 };
 

@@ -30,7 +30,7 @@ export function outlineOf(text: string): Outline {
     const header: Header = { kind: 'header', path, start: node.range[0], end: node.key.range[1] };
     return [header, ...node.body.map((pair) => pairOf(pair, path))];
   });
-  return { ...sourceWith(text, program.comments.map(spanOf)), statements };
+  return { ...sourceWith(text, () => program.comments.map(spanOf)), statements };
 }
 
 /** What an inline table or array holds. */

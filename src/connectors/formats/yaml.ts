@@ -5,12 +5,12 @@ import { pathName } from './data';
 import { ConfigSyntaxError, type DataPath, type Edit, type Json } from './format';
 import { addLinesAtEnd } from './lines';
 import { applySplices, lineNumberAt, type Splice } from './splices';
-import type { Syntax } from './syntax';
+import type { NewMember, Syntax } from './syntax';
 import { addEntries, clearValue, fillValue, removeEntry, replaceInLine } from './yamlBlocks';
 import { type Entry, entriesOf, type Outline, outlineOf, parseYaml, spanOf, written } from './yamlOutline';
 import { blockLines, renderFlow, renderFlowItem } from './yamlText';
 
-export const yaml: Syntax = { maxMegabytes: 5, parse, offsetOf, apply, addMembers };
+export const yaml: Syntax = { maxMegabytes: 5, parse, offsetsIn, apply, addMembers };
 
 const MAX_ALIAS_EXPANSION = 10_000;
 
@@ -50,8 +50,12 @@ function parse(text: string): unknown {
   }
 }
 
-function offsetOf(text: string, path: DataPath): number {
-  let node = written(parseYaml(text).contents);
+function offsetsIn(text: string): (path: DataPath) => number {
+  return offsetOf.bind(undefined, text, written(parseYaml(text).contents));
+}
+
+function offsetOf(text: string, root: ParsedNode | undefined, path: DataPath): number {
+  let node = root;
   let offset = node?.range[0] ?? 0;
   for (const key of path) {
     const entry = entriesOf(text, node).findLast((item) => item.key === key);
@@ -78,13 +82,13 @@ function apply(text: string, edit: Edit): string {
   return applySplices(text, fillValue(outline, entry, edit.value));
 }
 
-function addMembers(text: string, path: DataPath, members: readonly [string, Json][]): string | undefined {
+function addMembers(text: string, path: DataPath, members: readonly NewMember[]): string | undefined {
   const outline = outlineOf(text);
   const { node, entries } = descend(outline, path);
   const last = entries.at(-1);
-  return last && !isFlow(node)
-    ? applySplices(text, [addEntries(outline, last, Object.fromEntries(members))])
-    : undefined;
+  if (!last || isFlow(node)) return undefined;
+  const added = typeof last.key === 'number' ? members.map(([, value]) => value) : Object.fromEntries(members);
+  return applySplices(text, [addEntries(outline, last, added)]);
 }
 
 function add(outline: Outline, place: Place, key: string | undefined, value: Json): Splice[] {

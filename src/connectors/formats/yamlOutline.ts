@@ -61,7 +61,7 @@ export function outlineOf(text: string): Outline {
   });
   const unit = indents.unit || indents.listIndent || '  ';
   return {
-    ...sourceWith(text, commentsUnder([...new Parser().parse(text)])),
+    ...sourceWith(text, () => commentsUnder([...new Parser().parse(text)])),
     root: written(document.contents),
     sharedAnchors,
     style: { unit, listIndent: indents.listIndent ?? unit },

@@ -2,12 +2,11 @@ import { messageOf } from '../../core/errors';
 import { shortHash } from '../../core/hash';
 import { OWNER_MARK } from '../../core/product';
 import { ConfigError } from '../configError';
-import { isTable, valueAt } from '../formats/data';
+import { applyToData, isTable, membersOf, nestedUnder, valueAt } from '../formats/data';
 import type { ConfigDocument, DataPath, Edit, Json } from '../formats/format';
 import type { ConfigFile, JsonObject } from '../parts';
 import type { Draft, Finding } from './draft';
-import type { ConfigRecord } from './manifest';
-import { membersOf } from './members';
+import { type ConfigRecord, emptyRecord } from './manifest';
 
 /** Edits one config file in a draft, and records what it takes to give the file back as it was. */
 export class ConfigEditor {
@@ -17,6 +16,9 @@ export class ConfigEditor {
   /** Nothing in the file, as we find it, is of our making. */
   private readonly isPristine: boolean;
   private document: ConfigDocument;
+  /** Checking an edit means parsing the whole file, so edits reach the text together, once that is needed. */
+  private readonly unwritten: Edit[] = [];
+  private edited: unknown;
 
   constructor(
     readonly draft: Draft,
@@ -25,18 +27,19 @@ export class ConfigEditor {
     this.place = draft.disk.resolve(file.path);
     this.before = draft.text(file.path);
     this.document = draft.document(file);
+    this.edited = this.document.data;
     const known = draft.manifest.configs[this.place];
-    this.record = { createdFile: false, containers: [], required: [], permissions: [], ...known };
+    this.record = { ...emptyRecord(false), ...known };
     this.isPristine =
       !this.document.text.includes(OWNER_MARK) &&
       this.record.permissions.length === 0 &&
       !this.record.containers.some(({ path }) => valueAt(this.data, path));
     if (this.isPristine) this.record = { ...this.record, containers: [] };
-    if (this.before === undefined) this.record = { createdFile: true, containers: [], required: [], permissions: [] };
+    if (this.before === undefined) this.record = emptyRecord(true);
   }
 
   get data(): unknown {
-    return this.document.data;
+    return this.edited;
   }
 
   refuse(path: DataPath, cause: string): never {
@@ -56,8 +59,7 @@ export class ConfigEditor {
     }
     for (let length = depth + 1; length <= at.length; length++) this.claim(at.slice(0, length));
     const innermost: Json = key === undefined ? [value] : { [key]: value };
-    const nested = at.slice(depth + 1).reduceRight<Json>((inner, name) => ({ [name]: inner }), innermost);
-    this.edit({ kind: 'set', path: at.slice(0, depth + 1), value: nested });
+    this.edit({ kind: 'set', path: at.slice(0, depth + 1), value: nestedUnder(at.slice(depth + 1), innermost) });
   }
 
   /** Puts containers in the map at `at`, which need not exist yet. They are all ours to take back. */
@@ -76,10 +78,10 @@ export class ConfigEditor {
   }
 
   edit(...edits: Edit[]): void {
-    try {
-      this.document = this.document.edit(edits);
-    } catch (error) {
-      this.refuse(edits[0]?.path ?? [], `It is not safe to edit: ${messageOf(error)}.`);
+    for (const edit of edits) {
+      if (edit.kind === 'remove' && valueAt(this.data, edit.path) === undefined) continue;
+      this.edited = this.safely(edit, () => applyToData(this.data, edit));
+      this.unwritten.push(edit);
     }
   }
 
@@ -101,15 +103,15 @@ export class ConfigEditor {
   /** Puts the edits in the draft, for a file that a connected harness still needs. */
   keep(): void {
     const { draft, file, before } = this;
-    if (this.document.text === (before ?? '')) return;
+    if (this.text === (before ?? '')) return;
     this.removeEmptyContainers();
     if (!this.isAsWritten) {
       draft.keepOriginal(file.path, this.isPristine ? before : undefined);
       this.record.original = shortHash(before ?? '');
     }
-    const restorable = this.isAsWritten || this.isPristine ? shortHash(this.document.text) : undefined;
+    const restorable = this.isAsWritten || this.isPristine ? shortHash(this.text) : undefined;
     draft.manifest.configs[this.place] = { ...this.record, restorable };
-    draft.write(file.path, this.document.text);
+    draft.write(file.path, this.text);
   }
 
   /** Puts the edits in the draft, and takes back all else that we did to the file. */
@@ -124,7 +126,28 @@ export class ConfigEditor {
 
   /** Puts the edits in the draft as the user's own: nothing is recorded, so an uninstall leaves them. */
   handOver(modeIfNew?: number): void {
-    this.draft.write(this.file.path, this.document.text, modeIfNew);
+    this.draft.write(this.file.path, this.text, modeIfNew);
+  }
+
+  private get text(): string {
+    const edits = this.unwritten.splice(0);
+    if (edits.length === 0) return this.document.text;
+    try {
+      this.document = this.document.edit(edits);
+    } catch {
+      // One at a time, to say which edit is at fault.
+      for (const edit of edits) this.document = this.safely(edit, () => this.document.edit([edit]));
+    }
+    this.edited = this.document.data;
+    return this.document.text;
+  }
+
+  private safely<T>({ path }: Edit, change: () => T): T {
+    try {
+      return change();
+    } catch (error) {
+      this.refuse(path, `It is not safe to edit: ${messageOf(error)}.`);
+    }
   }
 
   private get isAsWritten(): boolean {
@@ -138,7 +161,7 @@ export class ConfigEditor {
     if (keys.every((key) => this.record.required.includes(key))) {
       for (const key of keys) this.edit({ kind: 'remove', path: [key] });
     }
-    const { text } = this.document;
+    const { text } = this;
     return this.record.createdFile && /^[\s{}]*$/.test(text) ? undefined : text;
   }
 

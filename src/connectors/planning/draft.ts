@@ -8,7 +8,7 @@ import { PRIVATE_FILE } from '../../core/privateFiles';
 import { parseStoredLine } from '../../core/storedLine';
 import { ConfigError } from '../configError';
 import type { Disk } from '../disk/disk';
-import { backUp, removeEmptyFolders, saveAll, type Write } from '../disk/save';
+import { backUp, checkUnchanged, removeEmptyFolders, saveAll, type Write } from '../disk/save';
 import { openDocument } from '../formats/document';
 import { type ConfigDocument, ConfigSyntaxError } from '../formats/format';
 import { launcherSpellings } from '../launchers/launch';
@@ -22,6 +22,8 @@ export interface Finding {
   readonly subject: string;
   readonly fault: 'is missing' | 'was changed' | 'is surplus' | 'is out of date';
 }
+
+export type Direction = 'adding' | 'removing';
 
 /** The disk as it will be. Planning changes a draft; only `save` touches the files. */
 export class Draft {
@@ -152,8 +154,10 @@ export class Draft {
   }
 
   /** The manifest is written first when we add and last when we remove, so that a crash leaves nothing unrecorded. */
-  save(direction: 'adding' | 'removing'): void {
+  save(direction: Direction): void {
     const { disk, manifest } = this;
+    // The draft was made before our turn, and another process may have had one since.
+    checkUnchanged(disk, this.fileAt(this.manifestFile));
     const visible = this.writes().filter((write) => !this.isBookkeeping(write));
     const created = visible.flatMap(({ place }) => disk.missingFolders(place));
     manifest.folders = [...new Set([...manifest.folders.filter((folder) => disk.exists(folder)), ...created])];

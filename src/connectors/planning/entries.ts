@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MCP_SERVER_NAME } from '../../core/product';
-import { isTable, valueAt } from '../formats/data';
+import { isTable, membersOf, valueAt } from '../formats/data';
 import type { DataPath, Json } from '../formats/format';
 import type { ConfigPart, Hooks, JsonObject, Permission, Server } from '../parts';
 import type { ConfigEditor } from './configEditor';
-import { membersOf } from './members';
 import { type Found, findAll, findOurs, labelOf, NAME_IS_TAKEN } from './recognize';
 
 /** Brings a part's container to hold exactly one of each of its entries, and no others of ours. */

@@ -60,6 +60,10 @@ export function emptyManifest(): Manifest {
   return { format: 1, connections: {}, projectConnections: [], launchers: [], configs: {}, folders: [], projects: {} };
 }
 
+export function emptyRecord(createdFile: boolean): ConfigRecord {
+  return { createdFile, containers: [], required: [], permissions: [] };
+}
+
 /** What lies deeper is replaced and never changed in place. */
 export function copyOf(manifest: Manifest): Manifest {
   const { connections, configs, projects } = manifest;

@@ -1,12 +1,11 @@
 import { pathsOf } from '../../core/machine';
 import { MCP_SERVER_NAME, PROJECT_FLAG, SENTINEL } from '../../core/product';
 import { objectOf, type Payload, textOf } from '../dialect';
-import { valueAt } from '../formats/data';
+import { membersOf, valueAt } from '../formats/data';
 import type { DataPath } from '../formats/format';
 import { wordsOf } from '../launchers/shellLines';
 import type { Hooks, Server } from '../parts';
 import type { Draft } from './draft';
-import { membersOf } from './members';
 
 /** A hook or an MCP server in a config, ours or not. */
 export interface Found {

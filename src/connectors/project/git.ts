@@ -4,6 +4,7 @@ import type { Machine } from '../../core/machine';
 import { OWNER_MARK } from '../../core/product';
 import { ConfigError } from '../configError';
 import type { Draft } from '../planning/draft';
+import { emptyRecord } from '../planning/manifest';
 
 export function trackedAmong({ env }: Machine, root: string, names: readonly string[]): string[] {
   // A repository's config can name a program for fsmonitor, and Windows would prefer a git.exe in the working folder.
@@ -24,7 +25,7 @@ export function setExcluded(draft: Draft, gitFolder: string, name: string, isExc
   const lines = `# ${OWNER_MARK}\n${pattern}\n`;
   const found = [lines, lines.replaceAll('\n', '\r\n')].find((each) => text?.includes(each));
   if (isExcluded && !found) {
-    if (text === undefined) configs[file] = { createdFile: true, containers: [], required: [], permissions: [] };
+    if (text === undefined) configs[file] = emptyRecord(true);
     draft.writeBytes(
       file,
       (text ?? '').replace(/^(?:\xef\xbb\xbf)?/, (bom) => bom + lines),

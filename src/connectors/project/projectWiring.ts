@@ -64,7 +64,7 @@ export class ProjectWiring {
     return { ...about, entries: [], error: { file: entries.file, line: entries.line, message: entries.message } };
   }
 
-  forget(): void {
+  private forget(): void {
     const { connection, draft } = this;
     draft.manifest.projectConnections = draft.manifest.projectConnections.filter((each) => each !== connection);
   }

@@ -35,6 +35,13 @@ export function statusOf(draft: Draft, harness: Harness): HarnessStatus {
   return { id, name, ...condition, lastEvent, ...(uninstalledByUser && { uninstalledByUser }) };
 }
 
+/** By the manifest, or by their files where it has no record of them. */
+export function connectedAmong(draft: Draft, harnesses: readonly Harness[]): Harness[] {
+  return harnesses.filter(
+    (harness) => draft.manifest.connections[harness.id]?.length || statusOf(draft, harness).state === 'connected',
+  );
+}
+
 /** What the user must still do before a connected harness runs our hooks. */
 export function stepsLeftFor(draft: Draft, harness: Harness): string[] {
   const { review, parts } = harness.wiring;
