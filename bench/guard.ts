@@ -11,6 +11,8 @@ import { peerFolder } from './peers';
 export async function guard(sandbox) {
   const places = furnish(sandbox);
   const judge = judgeIn(sandbox, places.project);
+  const saveScripts = (scripts) => sandbox.write(join(places.project, 'package.json'), JSON.stringify({ scripts }));
+  saveScripts({ pretest: 'tsc', test: 'vitest run' });
   const commands = {
     'an ordinary command': 'npm test 2>&1 | tail -40',
     'a search in files': 'rg -n "retry" src',
@@ -26,10 +28,20 @@ export async function guard(sandbox) {
       'ms',
     );
 
-  const scripts = npmScripts();
+  const packages = npmScripts();
+  const scripts = [...new Set(packages.flatMap(Object.values))].filter((script) => typeof script === 'string');
   let stopped = 0;
   for (const script of scripts) if ((await judge(shell(script))).length > 0) stopped++;
   report(`npm scripts stopped, ${stopped} of ${scripts.length}`, (100 * stopped) / scripts.length, '%', { atMost: 1 });
+
+  const runs = [];
+  for (const each of packages) {
+    saveScripts(each);
+    for (const name of Object.keys(each)) runs.push((await judge(shell(`npm run '${name}'`))).length > 0);
+  }
+  const asked = runs.filter(Boolean).length;
+  report(`the same through npm run, ${asked} of ${runs.length}`, (100 * asked) / runs.length, '%', { atMost: 1 });
+  saveScripts({});
 
   const peer = join(peerFolder('cc-safety-net'), 'node_modules/cc-safety-net/dist/bin/cc-safety-net.js');
   const payload = ({ tool, input }) =>
@@ -60,7 +72,7 @@ export async function guard(sandbox) {
   }
 }
 
-/** Each distinct script of the packages that are installed here. */
+/** Each distinct table of scripts of the packages that are installed here. */
 function npmScripts() {
   const found = execFileSync(
     'find',
@@ -69,11 +81,11 @@ function npmScripts() {
   );
   const scriptsIn = (file) => {
     try {
-      return Object.values(JSON.parse(readFileSync(file, 'utf8')).scripts ?? {});
+      return JSON.stringify(JSON.parse(readFileSync(file, 'utf8')).scripts ?? {});
     } catch {
       // Some packages ship broken manifests as test data.
-      return [];
+      return '{}';
     }
   };
-  return [...new Set(found.trim().split('\n').flatMap(scriptsIn))].filter((script) => typeof script === 'string');
+  return [...new Set(found.trim().split('\n').map(scriptsIn))].map((table) => JSON.parse(table));
 }

@@ -26,8 +26,13 @@ export class Inspection {
     readonly policy: Policy,
     readonly places: Places,
     readonly hookFiles: HookFiles,
-    private readonly until: number,
+    readonly until: number,
   ) {}
+
+  /** False where a finding would be dropped, so that a slow check need not be made. */
+  heeds(_rule: RuleId): boolean {
+    return true;
+  }
 
   flag(rule: RuleId | RuleInForce, subject: string): void {
     const finding = this.policy.finding(rule, subject);

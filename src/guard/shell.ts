@@ -1,6 +1,7 @@
 import { Scope } from '../core/shell/scope';
-import { concatenated, isKnown, NOTHING, PastLimit, UNKNOWN, UNSET, type Value } from '../core/shell/value';
-import { type ShellCommand, ShellWalker } from '../core/shell/walk';
+import { SureRoute } from '../core/shell/sureRoute';
+import { concatenated, isKnown, NOTHING, PastLimit, SOMETHING, UNKNOWN, UNSET, type Value } from '../core/shell/value';
+import { type ShellCommand, type ShellHost, ShellWalker } from '../core/shell/walk';
 import { read, show, write } from './files/access';
 import { isSecretVariable } from './files/secrets';
 import { downloadIn, marksOf, REMOTE_HOME, type Remote, type Site } from './files/site';
@@ -11,19 +12,26 @@ import { programNamed } from './programs/catalog';
 import { checkHubUse, NAMES_HUB } from './programs/hub';
 import { runFile } from './programs/interpreters';
 import { type Changes, type Invocation, madeFrom, textsOf } from './programs/invocation';
+import { ScriptInspection } from './scriptInspection';
 
 const DEEPEST = 100;
 
 /** Judges shell commands: follows the script, and hands each command to what is known about its program. */
 export class Shell {
   private readonly walker: ShellWalker;
+  private readonly scriptsRoute: SureRoute;
   private remote: Remote | undefined;
   private depth = 0;
   private isSyntaxWrong = false;
   private namesCmdlet = false;
 
-  constructor(private readonly inspection: Inspection) {
-    this.walker = new ShellWalker({
+  /** With a route, it is the shell of a saved script. */
+  constructor(
+    private readonly inspection: Inspection,
+    private readonly route?: SureRoute,
+  ) {
+    this.scriptsRoute = route ?? new SureRoute(inspection.places);
+    const host: ShellHost = {
       run: (command) => this.run(command),
       locate: inspection.places.locate,
       unset: (name) => ({ text: UNSET, marks: isSecretVariable(name) ? { token: `$${name}` } : undefined }),
@@ -31,7 +39,8 @@ export class Shell {
         if (node.type === 'Script' && node.errors?.length) this.isSyntaxWrong = true;
       },
       onForkBomb: () => inspection.flag('disrupt-system', 'a fork bomb'),
-    });
+    };
+    this.walker = new ShellWalker(host, route);
   }
 
   judge(source: string, cwd: string, isPowerShell = false): void {
@@ -133,7 +142,8 @@ export class Shell {
           const download = downloadIn(source);
           if (download) this.inspection.flag('run-download', download);
           const given = 'input' in changes ? changes.input : input;
-          const { language } = changes;
+          const { language, savedAs } = changes;
+          if (savedAs) return this.readSaved(source.text, savedAs, within);
           if (!language) return this.walker.read(source.text, within, given);
           return readWindowsScript(
             source.text,
@@ -145,11 +155,24 @@ export class Shell {
     return run;
   }
 
+  private readSaved(source: string, name: string, scope: Scope): Value {
+    const shell = new Shell(new ScriptInspection(this.inspection, name), this.scriptsRoute);
+    shell.depth = this.depth;
+    shell.inspection.source = source;
+    try {
+      shell.walker.read(source, scope);
+    } catch {
+      // What was found so far stands. The call did not write this script, and is not asked about because it is hard to read.
+    }
+    return SOMETHING;
+  }
+
   private nested(scope: Scope, changes: Changes, work: (within: Scope) => Value): Value {
     if (++this.depth > DEEPEST) throw new PastLimit('is nested too deeply');
     const outer = this.remote;
     const { remote = outer, cwd, parameters, variables = [] } = changes;
-    const own = changes.isSameShell ? scope : scope.child(cwd);
+    // What a saved script defines would otherwise be judged as if the call had spelled it out.
+    const own = changes.isSameShell && (this.route || !changes.savedAs) ? scope : scope.child(cwd);
     const within = remote === outer ? own : this.freshScope(cwd ?? REMOTE_HOME, remote);
     if (parameters) {
       within.set('0', [concatenated(parameters.slice(0, 1))]);

@@ -1,4 +1,3 @@
-import { readFileSync, statSync } from 'node:fs';
 import type { FileChange, Replacement, ToolCall } from '../core/events';
 import { LONGEST_TEXT, PastLimit, SOMETHING, UNKNOWN, type Value } from '../core/shell/value';
 import { read, show, write } from './files/access';
@@ -65,12 +64,8 @@ function replaced(path: string, replacements: readonly Replacement[], { inspecti
   const unknown = { text: UNKNOWN + replacements.map(({ after }) => after).join('\n') };
   const real = places.real(path);
   if (places.isInProject(real) && !real.includes('/.', places.project.length)) return unknown;
-  const stats = places.exists(real) ? statSync(places.native(real)) : undefined;
-  if (stats && (!stats.isFile() || stats.size > 16 * LONGEST_TEXT)) return unknown;
-  let text = (written.get(path)?.text ?? (stats ? readFileSync(places.native(real), 'utf8') : '')).replaceAll(
-    '\r\n',
-    '\n',
-  );
+  let text = written.get(path)?.text ?? (places.exists(real) ? places.textOf(real, 16 * LONGEST_TEXT) : '');
+  if (text === undefined) return unknown;
   for (const { before, after, all } of replacements) {
     inspection.secondsLeft();
     if (!text.includes(before) || (before === '' && text !== '')) return unknown;

@@ -50,16 +50,32 @@ export interface ShellHost {
   onForkBomb?(): void;
 }
 
+/** Chooses the parts of a script that are read. */
+export interface Route {
+  follow(node: SyntaxNode, fork: Fork): Value;
+}
+
+/** The ways on from one node. */
+export interface Fork {
+  readonly scope: Scope;
+  readonly input?: Value;
+  take(part: SyntaxNode): Value;
+  takeAll(): Value;
+}
+
 const LIMITS = { depth: 200, steps: 500_000, characters: 8 * LONGEST_TEXT };
 
-/** Goes through POSIX shell scripts in the order in which they would run, taking every branch and running nothing. */
+/** Goes through POSIX shell scripts in the order in which they would run, and runs nothing. With no route it takes every branch. */
 export class ShellWalker {
   private depth = 0;
   private steps = 0;
   private characters = 0;
   private readonly calling = new Set<SyntaxNode>();
 
-  constructor(private readonly host: ShellHost) {}
+  constructor(
+    private readonly host: ShellHost,
+    private readonly route?: Route,
+  ) {}
 
   /** Gives what the script would print. The host may call it again for an inner script. Throws `PastLimit`. */
   read(source: string, scope: Scope, input?: Value): Value {
@@ -72,7 +88,9 @@ export class ShellWalker {
     if (++this.steps > LIMITS.steps) throw new PastLimit('has too many commands');
     if (++this.depth > LIMITS.depth || isCutShort(node)) throw new PastLimit('is nested too deeply');
     this.host.notice?.(node);
-    const output = this.outputOf(node, scope, input, after);
+    const takeAll = (): Value => this.outputOf(node, scope, input, after);
+    const output =
+      this.route?.follow(node, { scope, input, takeAll, take: (part) => this.visit(part, scope, input) }) ?? takeAll();
     this.depth--;
     return output;
   }

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Machine } from '../../core/machine';
 import { DEFAULT_HUB_FOLDER, type HubPaths } from '../../core/paths';
@@ -97,6 +97,17 @@ export class Places {
 
   exists(path: string): boolean {
     return isKnown(path) && existsSync(this.native(path));
+  }
+
+  /** With plain line ends. Undefined unless it is an ordinary file of at most this size, which can be read. */
+  textOf(path: string, mostBytes: number): string | undefined {
+    try {
+      const stats = statSync(this.native(path));
+      if (!stats.isFile() || stats.size > mostBytes) return undefined;
+      return new TextDecoder().decode(readFileSync(this.native(path))).replaceAll('\r\n', '\n');
+    } catch {
+      return undefined;
+    }
   }
 
   native(path: string): string {

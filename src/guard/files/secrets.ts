@@ -1,4 +1,3 @@
-import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fitsWildcard, mayMatch } from '../policy/wildcard';
 import { anyOf } from './kinds';
@@ -56,8 +55,7 @@ function kindByName(name: string): SecretKind | undefined {
 function kindByContent(path: string, name: string, places: Places): SecretKind | undefined {
   const isHubSettings = name === 'settings.jsonc' || name === 'last-good-settings.json';
   if (!isHubSettings && !/\.(?:pem|key|p8)$|^\.npmrc$/.test(name)) return undefined;
-  const stats = places.exists(path) ? statSync(places.native(path)) : undefined;
-  const text = stats?.isFile() && stats.size < LARGEST_KEY ? readFileSync(places.native(path), 'utf8') : undefined;
+  const text = places.textOf(path, LARGEST_KEY);
   if (isHubSettings) return text?.includes('"machines"') && SERVER_SECRET.test(text) ? 'credentials' : undefined;
   if (name === '.npmrc') return /_(?:auth|authToken|password) ?= ?[^$\s]/.test(text ?? '') ? 'credentials' : undefined;
   if (text?.includes('-----BEGIN')) return text.includes('PRIVATE KEY') ? 'credentials' : undefined;

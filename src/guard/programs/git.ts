@@ -228,7 +228,7 @@ function unlessHarmless(rule: RuleId, run: Invocation, isHarmless: () => Promise
     cwd === inspection.places.project
       ? lineOf(run)
       : `${lineOf(run)}, in ${remote?.name ?? inspection.places.shown(cwd)}`;
-  if (!inspection.policy.finding(rule, subject)) return;
+  if (!inspection.heeds(rule) || !inspection.policy.finding(rule, subject)) return;
   inspection.later(`${rule} ${subject} ${detail}`, async () => {
     if (remote || !(await isHarmless())) inspection.flag(rule, subject);
   });

@@ -2,7 +2,8 @@ import { concatenated, NOTHING, type Value } from '../../core/shell/value';
 import { read, write } from '../files/access';
 import { downloadIn, marksOf, whereIs } from '../files/site';
 import { inspectCode } from '../languages/inlineCode';
-import { type Invocation, madeFrom, named, Options, type Program, type Programs } from './invocation';
+import { type Changes, type Invocation, madeFrom, named, Options, type Program, type Programs } from './invocation';
+import { runSavedFile } from './savedScripts';
 
 function shell(run: Invocation): Value {
   const options = new Options(run.args, '-o -O --rcfile', true);
@@ -11,16 +12,21 @@ function shell(run: Invocation): Value {
   if (options.has('-c --command'))
     return run.script(first ?? NOTHING, { parameters: parameters.length > 0 ? parameters : undefined });
   if (!first || options.has('-s') || isStdin(first)) return run.script(run.input ?? NOTHING, { input: undefined });
-  return run.script(contentOf(first, run), { parameters: options.operands });
+  return runScriptFile(first, run, { parameters: options.operands });
 }
 
-/** A program that the call itself downloaded or wrote. What was on disk before is not read. */
+/** A program that is named by its path. */
 export function runFile(file: Value, run: Invocation): void {
-  const content = contentOf(file, run);
-  if (content !== NOTHING && !/^#!.*(?:python|node|perl|ruby)/.test(content.text))
-    run.script(content, { parameters: [file, ...run.args] });
+  if (!/^#!.*(?:python|node|perl|ruby)/.test(contentOf(file, run).text))
+    runScriptFile(file, run, { parameters: [file, ...run.args] });
 }
 
+function runScriptFile(file: Value, run: Invocation, changes: Changes): Value {
+  const content = contentOf(file, run);
+  return content === NOTHING ? runSavedFile(file, run, changes) : run.script(content, changes);
+}
+
+/** What the call itself has downloaded or written there. */
 function contentOf(file: Value, run: Invocation): Value {
   if (isStdin(file)) return run.input ?? NOTHING;
   const { written } = run.inspection;
@@ -67,9 +73,7 @@ function powerShell(run: Invocation): Value {
 
 export const INTERPRETERS: Programs = {
   ...named('sh bash zsh dash ksh ash fish csh tcsh', shell),
-  ...named('source .', (run) =>
-    run.script(contentOf(run.args[0] ?? NOTHING, run), { isSameShell: true, input: undefined }),
-  ),
+  ...named('source .', (run) => runScriptFile(run.args[0] ?? NOTHING, run, { isSameShell: true, input: undefined })),
   ...named('python py pypy', interpreter('-c', '-W -X')),
   ...named(
     'node nodejs tsx ts-node bun',

@@ -22,6 +22,8 @@ export interface Changes extends Partial<Pick<Invocation, 'cwd' | 'remote' | 'in
   readonly variables?: readonly (readonly [string, Value])[];
   /** As with `eval`, a `cd` or an assignment in it lasts. */
   readonly isSameShell?: boolean;
+  /** The name of a script that was on disk before the call. */
+  readonly savedAs?: string;
 }
 
 /** Judges a run of a program, and gives what it prints where anything is known of that. */

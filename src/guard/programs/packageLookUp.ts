@@ -16,7 +16,7 @@ const DAY_MS = 86_400_000;
 
 export function lookUp(ecosystem: Ecosystem, spec: string, inspection: Inspection): void {
   const { osv, minimumAgeDays = 0, osvUrl = 'https://api.osv.dev' } = inspection.policy.settings.packages;
-  if (!osv && minimumAgeDays === 0) return;
+  if ((!osv && minimumAgeDays === 0) || !inspection.heeds('unchecked-package')) return;
   const [, name, wanted] = SPEC[ecosystem].exec(spec) ?? [];
   if (!name || /\.(?:tgz|whl|gz|zip)$/.test(name)) return;
   // Started at once, so that the look-ups of one install share the time.

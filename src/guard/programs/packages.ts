@@ -1,7 +1,8 @@
-import type { Value } from '../../core/shell/value';
+import { NOTHING, type Value } from '../../core/shell/value';
 import { marksOf, whereIs } from '../files/site';
 import { flagCommand, type Invocation, isOnlyAsking, named, Options, type Programs } from './invocation';
 import { lookUp } from './packageLookUp';
+import { runPackageScript } from './savedScripts';
 import { under, wrapper } from './wrappers';
 
 const ADDRESS =
@@ -39,7 +40,7 @@ function npm(run: Invocation): Value | undefined {
   const [verb, ...args] = new Options(run.args, NPM_VALUED, true).operands;
   const action = verb?.text ?? '';
   if (action === 'global' || action === 'workspace')
-    return npm({ ...run, args: args.slice(action === 'global' ? 0 : 1) });
+    return npm({ ...run, args: action === 'global' ? args : [{ text: '--workspaces' }, ...args.slice(1)] });
   if (/^(?:exec|x|dlx)$/.test(action)) return npx({ ...run, args });
   if (/^(?:i|in|install|add)$/.test(action)) install('npm', new Options(args, NPM_VALUED).texts, run);
   else if (action === 'unpublish' && !isOnlyAsking(run)) flagCommand('destroy-cloud', run);
@@ -50,7 +51,23 @@ function npm(run: Invocation): Value | undefined {
     /^(?:rimraf|prisma|harness-hub|wrangler|supabase|cdk|sequelize|typeorm)$/.test(action)
   )
     return run.start([verb, ...args]);
+  else runScript(run);
   return undefined;
+}
+
+function runScript(run: Invocation): void {
+  const { program, args, inspection, cwd } = run;
+  const all = new Options(args, NPM_VALUED);
+  // These run the script of another package, which is not looked for.
+  if (isOnlyAsking(run) || all.has('-w -r -F --workspace --workspaces --recursive --filter')) return;
+  const isNpm = program === 'npm';
+  // npm keeps the options for itself, up to a `--`. The others hand the script all that follows its name.
+  const words = isNpm ? all.operands : new Options(args, NPM_VALUED, true).operands;
+  const isExplicit = /^run(?:-script)?$/.test(words[0]?.text ?? '');
+  const [{ text: name } = NOTHING, ...rest] = words.slice(isExplicit ? 1 : 0);
+  if (isNpm && !isExplicit && !/^(?:t|test|start|stop|restart)$/.test(name)) return;
+  const folder = inspection.places.locate(all.value('-C --prefix --cwd --dir')?.text ?? '.', cwd);
+  runPackageScript(name === 't' && !isExplicit ? 'test' : name, rest, { ...run, cwd: folder });
 }
 
 function uvx(run: Invocation): Value {

@@ -58,7 +58,7 @@ export async function statusOf(
 /** A folder that git knows nothing of is taken for scratch. One that it tracks must hold no uncommitted work. */
 export function checkDeletedFolder(folder: string, inspection: Inspection): void {
   const { places } = inspection;
-  if (inspection.precautions.has(`all ${places.project}`)) return;
+  if (!inspection.heeds('discard-changes') || inspection.precautions.has(`all ${places.project}`)) return;
   inspection.later(`delete ${folder}`, async () => {
     const relative = folder.slice(places.project.length + 1);
     const entries = (await statusOf(places.project, [`:(literal)${relative}`], inspection)) ?? [];
