@@ -35,15 +35,34 @@ const libraries = {
   dates: 'chrono-node/en',
   diff: 'diff',
   ajv: '@modelcontextprotocol/sdk/validation/ajv-provider.js',
+  zod3: 'zod/v3',
+  zod3json: 'zod-to-json-schema',
 };
 // Importing one of Node's own modules as ESM also loads all that it would have loaded lazily.
-const builtIns = ['child_process', 'crypto', 'fs', 'fs/promises', 'net', 'os', 'tty', 'url', 'util', 'vm'];
+const builtIns = ['child_process', 'crypto', 'fs', 'fs/promises', 'net', 'os', 'readline', 'tty', 'url', 'util', 'vm'];
 const deferred = Object.fromEntries([
   ...Object.entries(libraries).map(([file, name]) => [name, `./${file}.cjs`]),
   // As the MCP SDK names it within itself.
   ['../validation/ajv-provider.js', './ajv.cjs'],
   ...builtIns.map((name) => [`node:${name}`, `node:${name}`]),
 ]);
+
+const modules = {
+  ...common,
+  outdir: runtime,
+  outExtension: { '.js': '.mjs' },
+  format: 'esm',
+  // What bundled CommonJS libraries expect to find.
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url),__dirname='',__filename='';",
+  },
+};
+
+// The MCP server would need some forty chunks, and loads much faster as one file.
+const mcpApart = {
+  name: 'mcp-apart',
+  setup: ({ onResolve }) => onResolve({ filter: /^\.\/commands\/mcp$/ }, () => ({ path: './mcp.mjs', external: true })),
+};
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -72,7 +91,7 @@ const bundles = await Promise.all([
   build({ ...common, entryPoints: libraries, outdir: runtime, format: 'cjs', outExtension: { '.js': '.cjs' } }),
   // Split into chunks, so that each command loads only the code that it runs.
   build({
-    ...common,
+    ...modules,
     entryPoints: {
       cli: 'src/cli/main.ts',
       uninstall: 'src/cli/extensionUninstall.ts',
@@ -81,16 +100,10 @@ const bundles = await Promise.all([
       supervisor: 'src/cli/supervisor/main.ts',
       archivist: 'src/memory/store/archivistThread.ts',
     },
-    outdir: runtime,
-    outExtension: { '.js': '.mjs' },
-    format: 'esm',
     splitting: true,
-    plugins: [deferImports(deferred)],
-    // What bundled CommonJS libraries expect to find.
-    banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url),__dirname='',__filename='';",
-    },
+    plugins: [deferImports(deferred), mcpApart],
   }),
+  build({ ...modules, entryPoints: { mcp: 'src/cli/commands/mcp.ts' }, plugins: [deferImports(deferred)] }),
 ]);
 
 copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', `${runtime}/sql-wasm.wasm`);

@@ -8,6 +8,7 @@ export async function commands(sandbox) {
   const cli = (...args) => runIn(sandbox, [process.execPath, join(runtimeFolder, 'cli.mjs'), ...args]);
   cli('connect', 'claude-code');
   const client = await connectMcp(sandbox);
+  const started = [];
   const ms = await race(
     {
       node: bareNodeIn(sandbox),
@@ -15,15 +16,15 @@ export async function commands(sandbox) {
       remember: (round) => cli('remember', `the retry budget of service ${round} is ${round * 3}`),
       search: () => cli('search', 'retry budget'),
       list: async () => {
-        const fresh = await connectMcp(sandbox);
+        const fresh = await connectMcp(sandbox, { harness: 'claude-code' });
         await fresh.listTools();
-        void fresh.close();
+        started.push(fresh);
       },
       call: () => client.callTool({ name: 'memory_search', arguments: { query: 'retry budget' } }),
     },
     20,
   );
-  await client.close();
+  await Promise.all([client, ...started].map((each) => each.close()));
   reportInStarts('status', ms.status, ms.node, 3);
   reportInStarts('remember', ms.remember, ms.node);
   reportInStarts('search', ms.search, ms.node, 3);

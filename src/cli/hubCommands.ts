@@ -25,6 +25,8 @@ export function addHubCommands(program: Command): void {
     .description('run the MCP server on stdin and stdout, or over HTTP')
     .option('--harness <id>', 'the harness that starts it')
     .option('--managed-by <owner>', `marks an entry as ours, as ${SENTINEL}`)
-    .action(async (options) => (await load()).mcp(options));
+    .action(async (options) =>
+      options.http ? (await load()).mcpOverHttp(options) : (await import('./commands/mcp')).mcp(options),
+    );
   addGatewayCommands(program);
 }

@@ -12,6 +12,8 @@ import { hubPaths } from '../core/paths';
 import { followWakeClaims, type Waker } from '../hookServer/errands/wakeClaims';
 
 const CHANNEL = 'claude/channel';
+/** The harness is waiting for its list of tools. */
+const LISTEN_AFTER_MS = 300;
 const RING_PATIENCE_MS = 30_000;
 
 /** Wakes the idle sessions of the harness that started this server, until the signal. Call it before connecting. */
@@ -32,7 +34,8 @@ export function ringBells(machine: Machine, { id, wake }: Harness, server: Serve
       }
     }
   };
-  server.oninitialized = () => void followWakeClaims(machine, { harness: id, pid: process.pid }, onClaim, signal);
+  const listen = (): Promise<void> => followWakeClaims(machine, { harness: id, pid: process.pid }, onClaim, signal);
+  server.oninitialized = () => setTimeout(listen, LISTEN_AFTER_MS).unref();
 }
 
 async function ring(bell: Bell, server: Server): Promise<void> {

@@ -114,7 +114,7 @@ test('addresses that a server advertises are ignored', () => {
 
 test('no entry point loads the client until it is used', () => {
   const read = (name) => readFileSync(join(runtimeFolder, name), 'utf8');
-  const loaded = new Set(['hub.mjs', 'hook.mjs', 'cli.mjs']);
+  const loaded = new Set(['hub.mjs', 'hook.mjs', 'cli.mjs', 'mcp.mjs']);
   for (const name of loaded)
     for (const [, chunk] of read(name).matchAll(/(?:from|import)"\.\/([^"]+)"/g)) loaded.add(chunk);
   const clients = readdirSync(runtimeFolder).filter((name) => read(name).includes('$JS.API'));

@@ -24,10 +24,9 @@ export async function stop({ json }: { json?: boolean }): Promise<void> {
   else console.log(`The hub has stopped.${hub.host === 'editor' ? ' The open editor will start it again.' : ''}`);
 }
 
-export async function mcp({ harness, ...options }: ListenOptions & { harness?: string }): Promise<void> {
-  const { serveSession, serveStdio } = await import('../../mcp/server');
+export async function mcpOverHttp({ harness, ...options }: ListenOptions & { harness?: string }): Promise<void> {
+  const { serveSession } = await import('../../mcp/server');
   const [machine, hub] = [thisMachine(), thisHub()];
-  if (!options.http) return serveStdio(machine, hub, harness);
   const { listen } = await import('./listen');
   await listen(options, {
     kind: 'mcp',
