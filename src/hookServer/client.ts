@@ -20,7 +20,7 @@ const RETRY_EVERY_MS = 15;
 const FOLLOW_AGAIN_MS = 200;
 const INHERITED_VARIABLES = ['HOME', 'USERPROFILE', 'PATH', 'SystemRoot', 'TZ'];
 /** Without these, a hub keeps some 200 MB that it needed only for one large import. */
-const RETURN_FREED_MEMORY = { MALLOC_MMAP_THRESHOLD_: '32000', MALLOC_ARENA_MAX: '1' };
+const RETURN_FREED_MEMORY = { MALLOC_MMAP_THRESHOLD_: '131072', MALLOC_ARENA_MAX: '1' };
 /** A small nursery saves memory. Most of a hook's code runs too seldom to be compiled otherwise. */
 const ENGINE_FLAGS = ['--max-semi-space-size=4', '--always-sparkplug'];
 
