@@ -8,6 +8,11 @@ export class ConfigError extends Error {
   ) {
     super(`${file}:${line}: ${cause}`);
   }
+
+  /** As plain data, for JSON and for other threads. */
+  get fault(): { file: string; line: number; message: string } {
+    return { file: this.file, line: this.line, message: this.message };
+  }
 }
 
 /** The result of an operation, or the ConfigError that stopped it. */

@@ -1,5 +1,4 @@
 import type { Machine } from '../core/machine';
-import { hubPaths } from '../core/paths';
 import { ConfigError, orConfigError } from './configError';
 import { type FileSystem, realFiles } from './disk/disk';
 import type { Harness } from './harness';
@@ -9,7 +8,7 @@ import { draftConnect, draftRelink, draftUninstall, isDetected } from './plannin
 import { draftUninstallEverything } from './planning/everything';
 import { type Batch, type Drafting, Planner } from './planning/planner';
 import { ProjectWiring } from './project/projectWiring';
-import { HARNESSES } from './registry';
+import { HARNESSES, harnessWithId } from './registry';
 import type { Change, HarnessStatus, InstructionStatus, Plan, ProjectStatus, UserSkill } from './report';
 import { type CopyRequest, draftCopy } from './servers/copy';
 import { type Inventory, inventoryOf } from './servers/inventory';
@@ -34,7 +33,7 @@ export class Connectors {
   private readonly planner: Planner;
 
   constructor(
-    private readonly machine: Machine,
+    machine: Machine,
     files: FileSystem = realFiles,
     private readonly harnesses: readonly Harness[] = HARNESSES,
   ) {
@@ -155,7 +154,7 @@ export class Connectors {
         return [site.root, ...(files instanceof ConfigError ? [files.file] : files)];
       }),
     );
-    return [...new Set([draft.manifestFile, hubPaths(this.machine).skills, ...paths])];
+    return [...new Set([draft.manifestFile, draft.paths.skills, ...paths])];
   }
 
   /** For each connected harness. Empty when the project has neither an AGENTS.md nor a copy of one. */
@@ -254,8 +253,6 @@ export class Connectors {
   }
 
   private harness(id: string): Harness {
-    const harness = this.harnesses.find((known) => known.id === id);
-    if (!harness) throw new Error(`There is no harness "${id}".`);
-    return harness;
+    return harnessWithId(id, this.harnesses);
   }
 }

@@ -48,6 +48,12 @@ export const HARNESSES: readonly Harness[] = [
   vscode,
 ];
 
+export function harnessWithId(id: string, among = HARNESSES): Harness {
+  const harness = among.find((each) => each.id === id);
+  if (!harness) throw new Error(`There is no harness "${id}".`);
+  return harness;
+}
+
 export function findHarness(id: string): Harness | undefined {
   return HARNESSES.find((harness) => harness.id === id);
 }

@@ -1,5 +1,5 @@
 import { type Machine, pathsOf } from '../core/machine';
-import { type HubPaths, hubPaths } from '../core/paths';
+import type { HubPaths } from '../core/paths';
 import { valueAt } from './formats/data';
 import type { Harness } from './harness';
 import {
@@ -76,7 +76,7 @@ export function siteHere(draft: Draft, harness: Harness): Site {
 }
 
 function siteAt(draft: Draft, harness: Harness, moved: Moved, project?: string): Site {
-  const { machine, disk } = draft;
+  const { machine, disk, paths: hub } = draft;
   const { join } = pathsOf(machine);
   const host: Host = {
     ...machine,
@@ -86,7 +86,6 @@ function siteAt(draft: Draft, harness: Harness, moved: Moved, project?: string):
     namesIn: (folder) => disk.names(folder),
   };
   const root = project ?? harness.wiring.root(host);
-  const hub = hubPaths(machine);
   const { id, dialect } = harness.wiring.launchesOf ?? harness;
   let hooks: HookLaunch[] | undefined;
   return {

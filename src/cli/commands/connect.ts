@@ -86,10 +86,9 @@ function report(outcomes: Outcomes, connectors: Connectors, wording: Wording, op
     const state = statuses.find((status) => status.id === id)?.state;
     if (!outcome) continue;
     if (outcome instanceof ConfigError) {
-      const { file, line, message } = outcome;
-      console.error(`harness-hub: ${name} was left untouched. ${oneLine(message)}`);
+      console.error(`harness-hub: ${name} was left untouched. ${oneLine(outcome.message)}`);
       process.exitCode = 1;
-      data.push({ id, state, error: { file, line, message } });
+      data.push({ id, state, error: outcome.fault });
       continue;
     }
     const plan = { ...outcome, notes: [...outcome.notes, ...(stepsLeft.get(id) ?? [])] };

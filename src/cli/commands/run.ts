@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
-import { findHarness } from '../../connectors/registry';
+import { harnessWithId } from '../../connectors/registry';
 import { type AttachedLaunch, attachedLaunch } from '../../connectors/running/attachedLaunch';
 import { thisMachine } from '../../core/machine';
 import { installRuntime } from '../../shims/install';
@@ -15,8 +15,7 @@ const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 const FROM_KEYBOARD: readonly string[] = ['SIGINT', 'SIGQUIT'];
 
 export async function run(id: string, args: readonly string[]): Promise<void> {
-  const harness = findHarness(id);
-  if (!harness) throw new Error(`There is no harness "${id}".`);
+  const harness = harnessWithId(id);
   endAs(await runInForeground(attachedLaunch(thisMachine(), harness, args, process.cwd()), process.cwd()));
 }
 

@@ -2,7 +2,7 @@ import type { Ability, Happening, Outcome, ToolCall, ToolResult } from '../../co
 import type { Environment } from '../../core/machine';
 import { type Dialect, type HookPoint, objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { WAKE_NOTICE } from '../running/waking';
-import { actionOf, outputOf, type ToolTable } from './tools';
+import { callOf, outputOf, type ToolTable } from './tools';
 import { CLAUDE_WORDING, replyIn, type Wording } from './wording';
 
 /** How one harness differs from the hook format that Claude Code introduced, which most others follow. */
@@ -134,7 +134,5 @@ function typedByUser(prompt: string): string {
 }
 
 function toolCall(payload: Payload, { tools, mcpName }: ToolRules): ToolCall {
-  const name = textOf(payload.tool_name);
-  const input = objectOf(payload.tool_input);
-  return { name, input, callId: textOf(payload.tool_use_id) || undefined, ...actionOf(tools, name, input, mcpName) };
+  return callOf(tools, { name: payload.tool_name, input: payload.tool_input, id: payload.tool_use_id }, mcpName);
 }

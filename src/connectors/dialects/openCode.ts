@@ -8,7 +8,7 @@ import { type Attachment, joined, pluginFile, type RunSite } from '../running/at
 import type { ServerList, ServerShape } from '../servers';
 import type { Site } from '../site';
 import { pluginPoint, textOfParts } from './plugin';
-import { actionOf, edit, outputOf, patch, read, search, shell, type ToolTable, web, write } from './tools';
+import { callOf, edit, outputOf, patch, read, search, shell, type ToolTable, web, write } from './tools';
 
 /** OpenCode's, and its fork Kilo's. Neither has a hook that can put a call to the user. */
 export const OPENCODE_DIALECT: Dialect = {
@@ -105,8 +105,8 @@ const TOOLS: ToolTable = {
 
 /** Nothing marks `<server>_<tool>` as an MCP tool's name, so the plugin lists the configured servers. */
 function toolCall({ tool, callID }: Payload, args: unknown, servers: unknown): ToolCall {
-  const [name, input] = [textOf(tool), objectOf(args)];
-  const call = { name, input, callId: textOf(callID) || undefined, ...actionOf(TOOLS, name, input) };
+  const call = callOf(TOOLS, { name: tool, input: args, id: callID });
+  const { name } = call;
   const [server] = [MCP_SERVER_NAME, servers]
     .flat()
     .map(textOf)

@@ -1,4 +1,4 @@
-import type { FileChange, Replacement, ToolAction } from '../../core/events';
+import type { FileChange, Replacement, ToolAction, ToolCall } from '../../core/events';
 import { MCP_SERVER_NAME, MCP_TOOL_NAMES } from '../../core/product';
 import { decoded, objectOf, type Payload, textOf } from '../dialect';
 import { readPatch } from './patchText';
@@ -137,6 +137,16 @@ export const CLAUDE_TOOLS: ToolTable = {
 };
 
 const MCP_NAME = /^mcp__(?<server>.+?)__(?<tool>.+)$/;
+
+/** A call from the fields of a payload, whatever their types. */
+export function callOf(
+  tools: ToolTable,
+  call: { name: unknown; input: unknown; id: unknown },
+  mcpName?: RegExp,
+): ToolCall {
+  const [name, input] = [textOf(call.name), objectOf(call.input)];
+  return { name, input, callId: textOf(call.id) || undefined, ...actionOf(tools, name, input, mcpName) };
+}
 
 /** Where `mcpName` finds no server, our own tools are known by their names. */
 export function actionOf(tools: ToolTable, name: string, input: Payload, mcpName: RegExp = MCP_NAME): ToolAction {

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { objectOf, type Payload, textOf } from '../dialect';
+import { decoded, objectOf, type Payload, textOf } from '../dialect';
 
 /** Far more than an answer and the bookkeeping after it. A transcript may be hundreds of times as long. */
 const TAIL_BYTES = 1 << 20;
@@ -35,9 +35,5 @@ function tailOf(path: string): string {
 
 /** The first line may be cut by the limit, and the last one half written. */
 function rowOf(line: string): Payload {
-  try {
-    return objectOf(JSON.parse(line));
-  } catch {
-    return {};
-  }
+  return objectOf(decoded(line));
 }

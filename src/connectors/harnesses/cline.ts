@@ -2,7 +2,7 @@ import type { Happening, ToolCall } from '../../core/events';
 import { pathsOf } from '../../core/machine';
 import { type HookPoint, objectOf, type Payload, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
-import { actionOf, commandLine, edit, outputOf, patch, type ToolTable, write } from '../dialects/tools';
+import { callOf, commandLine, edit, outputOf, patch, type ToolTable, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { type PluginForm, pluginLoader } from '../launchers/pluginLoader';
 import { type ConfigFile, server, skill } from '../parts';
@@ -130,8 +130,7 @@ function toolCall(payload: Payload): ToolCall {
   const name = textOf(toolName);
   const isBare = typeof written === 'string' || Array.isArray(written);
   const [field = 'input'] = Object.entries(ITEM_FIELDS).find(([tool]) => tool === name)?.[1] ?? [];
-  const input = isBare ? { [field]: written } : objectOf(written);
-  return { name, input, callId: textOf(toolCallId) || undefined, ...actionOf(TOOLS, name, input, MCP_NAME) };
+  return callOf(TOOLS, { name, input: isBare ? { [field]: written } : written, id: toolCallId }, MCP_NAME);
 }
 
 /** A call in which one command failed still counts as a success, so each item's own word is needed. */

@@ -3,7 +3,7 @@ import { pathsOf } from '../../core/machine';
 import { orConfigError } from '../configError';
 import { type HookPoint, objectOf, type Payload, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
-import { actionOf, edit, PI_EDIT, patch, read, shell, type ToolTable, typing, web, write } from '../dialects/tools';
+import { callOf, edit, PI_EDIT, patch, read, shell, type ToolTable, typing, web, write } from '../dialects/tools';
 import type { Harness, Review } from '../harness';
 import { PLUGIN_NAME, PLUGIN_NOTICE, type PluginForm, pluginLoader } from '../launchers/pluginLoader';
 import { type ConfigFile, type Part, server, skill } from '../parts';
@@ -113,9 +113,8 @@ function startOfRun({ currentUserMessage, prompt }: Payload, context: Payload): 
   return { kind: 'prompt', text: isTyped ? textOf(currentUserMessage ?? prompt) : '' };
 }
 
-function toolCall(toolName: unknown, params: unknown, callId: unknown): ToolCall {
-  const [name, input] = [textOf(toolName), objectOf(params)];
-  return { name, input, callId: textOf(callId) || undefined, ...actionOf(TOOLS, name, input, MCP_NAME) };
+function toolCall(name: unknown, input: unknown, id: unknown): ToolCall {
+  return callOf(TOOLS, { name, input, id }, MCP_NAME);
 }
 
 /** Here only the wrapper is reported, with the real tool's result inside its own. */

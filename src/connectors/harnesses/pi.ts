@@ -1,7 +1,7 @@
 import type { Happening, ToolCall } from '../../core/events';
 import { objectOf, type Payload, TIMEOUT_SECONDS, textOf } from '../dialect';
 import { pluginPoint, textOfParts } from '../dialects/plugin';
-import { actionOf, edit, PI_EDIT, powerShell, read, search, shell, type ToolTable, write } from '../dialects/tools';
+import { callOf, edit, PI_EDIT, powerShell, read, search, shell, type ToolTable, write } from '../dialects/tools';
 import type { Harness } from '../harness';
 import { type PluginForm, pluginLoader } from '../launchers/pluginLoader';
 import { definitions, skill } from '../parts';
@@ -88,9 +88,8 @@ function serversIn(path: string): ServerList[] {
   return [{ file: { path, format: 'json' }, at: ['mcpServers'], shape: { http: {}, reference: '${NAME}' } }];
 }
 
-function toolCall(payload: Payload): ToolCall {
-  const [name, input] = [textOf(payload.toolName), objectOf(payload.input)];
-  return { name, input, callId: textOf(payload.toolCallId) || undefined, ...actionOf(TOOLS, name, input) };
+function toolCall({ toolName, input, toolCallId }: Payload): ToolCall {
+  return callOf(TOOLS, { name: toolName, input, id: toolCallId });
 }
 
 function startOfSession({ reason }: Payload): Happening {

@@ -12,7 +12,7 @@ export interface Row {
 }
 
 /** A line with a few pasted images runs to 20 MB. */
-const LONGEST_LINE = 64 << 20;
+export const LONGEST_LINE = 64 << 20;
 const LARGEST_DOCUMENT = 128 << 20;
 
 export const ANY = /./;

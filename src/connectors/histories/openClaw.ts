@@ -1,6 +1,6 @@
 import * as zlib from 'node:zlib';
 import { objectOf, type Payload, textOf } from '../dialect';
-import { ANY, filesIn, parsed, type Row } from './files';
+import { ANY, filesIn, LONGEST_LINE, parsed, type Row } from './files';
 import type { Entry, HistoryReader, Source } from './history';
 import { piEntries } from './pi';
 import { queryRows, sqlText } from './sqlite';
@@ -40,8 +40,10 @@ async function* eventsOf(file: string, session: string, source: Source): AsyncGe
 /** Large events are compressed, which Node can undo from 22.15 on. */
 function eventIn({ event_json, event_zstd }: Payload): Payload | undefined {
   try {
-    const { zstdDecompressSync } = zlib as unknown as { zstdDecompressSync(data: unknown): Buffer };
-    const event = parsed(textOf(event_json) || zstdDecompressSync(event_zstd).toString());
+    const { zstdDecompressSync } = zlib as unknown as { zstdDecompressSync(data: unknown, limit: object): Buffer };
+    const event = parsed(
+      textOf(event_json) || zstdDecompressSync(event_zstd, { maxOutputLength: LONGEST_LINE }).toString(),
+    );
     return event && objectOf(event);
   } catch {
     return undefined;

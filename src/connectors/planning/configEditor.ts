@@ -4,6 +4,7 @@ import { OWNER_MARK } from '../../core/product';
 import { ConfigError } from '../configError';
 import { applyToData, isTable, membersOf, nestedUnder, valueAt } from '../formats/data';
 import type { ConfigDocument, DataPath, Edit, Json } from '../formats/format';
+import { remember } from '../formats/recent';
 import type { ConfigFile, JsonObject } from '../parts';
 import type { Draft, Finding } from './draft';
 import { type ConfigRecord, emptyRecord } from './manifest';
@@ -139,7 +140,7 @@ export class ConfigEditor {
       for (const edit of edits) this.document = this.safely(edit, () => this.document.edit([edit]));
     }
     this.edited = this.document.data;
-    return this.document.text;
+    return remember(this.file, this.document).text;
   }
 
   private safely<T>({ path }: Edit, change: () => T): T {

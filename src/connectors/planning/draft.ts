@@ -9,8 +9,8 @@ import { parseStoredLine } from '../../core/storedLine';
 import { ConfigError } from '../configError';
 import type { Disk } from '../disk/disk';
 import { backUp, checkUnchanged, removeEmptyFolders, saveAll, type Write } from '../disk/save';
-import { openDocument } from '../formats/document';
 import { type ConfigDocument, ConfigSyntaxError } from '../formats/format';
+import { openConfig } from '../formats/recent';
 import { launcherSpellings } from '../launchers/launch';
 import type { ConfigFile } from '../parts';
 import type { Plan } from '../report';
@@ -29,17 +29,16 @@ export type Direction = 'adding' | 'removing';
 export class Draft {
   readonly manifest: Manifest;
   readonly manifestFile: string;
+  readonly paths: HubPaths;
   /** How commands name this hub's launchers, or did before its folder was moved. */
   readonly launchers: readonly string[];
   readonly notes = new Set<string>();
   readonly findings: Finding[] = [];
-  private readonly paths: HubPaths;
   /** By place, so that two names for one file share one text. */
   private touched = new Map<string, Write>();
   private readonly bookkeeping = new Set<string>();
   private isManifestNewer = false;
-  /** What drafts of one disk share, so that a file is parsed once between them. */
-  private readonly read: { readonly manifest: Manifest; readonly documents: Map<string, ConfigDocument> };
+  private readonly savedManifest: Manifest;
 
   constructor(
     readonly machine: Machine,
@@ -48,8 +47,8 @@ export class Draft {
   ) {
     this.paths = sibling?.paths ?? hubPaths(machine);
     this.manifestFile = sibling?.manifestFile ?? manifestFileOf(machine, disk.resolve(machine.home));
-    this.read = sibling?.read ?? { manifest: this.readManifest(), documents: new Map() };
-    this.manifest = copyOf(this.read.manifest);
+    this.savedManifest = sibling?.savedManifest ?? this.readManifest();
+    this.manifest = copyOf(this.savedManifest);
     this.launchers = sibling?.launchers ?? [...new Set([...this.manifest.launchers, ...launcherSpellings(machine)])];
   }
 
@@ -101,13 +100,8 @@ export class Draft {
   }
 
   document(file: ConfigFile): ConfigDocument {
-    const text = this.text(file.path) ?? '';
-    const known = this.read.documents.get(file.path);
-    if (known?.text === text) return known;
     try {
-      const document = openDocument(file.format, text);
-      this.read.documents.set(file.path, document);
-      return document;
+      return openConfig(file, this.text(file.path) ?? '');
     } catch (error) {
       if (!(error instanceof ConfigSyntaxError)) throw error;
       throw new ConfigError(
@@ -137,7 +131,7 @@ export class Draft {
   }
 
   get isUnchanged(): boolean {
-    return this.writes().length === 0 && JSON.stringify(this.manifest) === JSON.stringify(this.read.manifest);
+    return this.writes().length === 0 && JSON.stringify(this.manifest) === JSON.stringify(this.savedManifest);
   }
 
   /** Throws if a file that has to change is read-only, or if saving would lose a newer version's manifest. */

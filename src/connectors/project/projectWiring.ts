@@ -61,7 +61,7 @@ export class ProjectWiring {
       ),
     );
     if (!(entries instanceof ConfigError)) return entries.length > 0 ? { ...about, entries } : undefined;
-    return { ...about, entries: [], error: { file: entries.file, line: entries.line, message: entries.message } };
+    return { ...about, entries: [], error: entries.fault };
   }
 
   private forget(): void {

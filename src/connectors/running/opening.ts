@@ -6,7 +6,7 @@ import { projectOf } from '../../core/project';
 import { writePromptFile } from '../../core/promptFiles';
 import { printable } from '../../core/text';
 import type { Harness } from '../harness';
-import { findHarness, HARNESSES } from '../registry';
+import { HARNESSES, harnessWithId } from '../registry';
 import { type AttachedLaunch, attachedLaunch } from './attachedLaunch';
 import { findProgramOf, isBatchFile, programOf, withoutShell } from './programs';
 
@@ -34,8 +34,7 @@ export function waysToOpen(machine: Machine, folder: string): { id: string; name
 /** Without `way`, a terminal is preferred. Call a terminal opening's `dispose` once the harness has ended. */
 export function openingOf(machine: Machine, id: string, folder: string, prompt: string, way?: Way): Opening {
   try {
-    const harness = findHarness(id);
-    if (!harness) throw new Error(`There is no harness "${id}".`);
+    const harness = harnessWithId(id);
     if (!existsSync(folder)) throw new Error(`The folder is gone: ${folder}`);
     const byLink = (way ?? waysOf(machine, harness, folder)[0]) === 'link';
     return (byLink ? asLink : inTerminal)(machine, harness, folder, asPlainPrompt(prompt));

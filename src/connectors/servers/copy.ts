@@ -1,7 +1,7 @@
 import { MCP_SERVER_NAME } from '../../core/product';
 import { isInside } from '../../core/project';
+import { nestedUnder } from '../formats/data';
 import { openDocument } from '../formats/document';
-import type { Json } from '../formats/format';
 import type { Harness } from '../harness';
 import type { JsonObject } from '../parts';
 import { ConfigEditor } from '../planning/configEditor';
@@ -129,7 +129,7 @@ function writable({ disk, machine }: Draft, place: Place | undefined, into: stri
 function excerpt(list: ServerList, name: string, definition: Definition): string {
   const entry = named(list, name, entryFor(masked(definition), list.shape));
   const [top = name, ...keys] = list.listed ? list.at : [...list.at, name];
-  const value = keys.reduceRight<Json>((inner, key) => ({ [key]: inner }), list.listed ? [entry] : entry);
+  const value = nestedUnder(keys, list.listed ? [entry] : entry);
   return openDocument(list.file.format, '').edit([{ kind: 'set', path: [top], value }]).text;
 }
 

@@ -1,6 +1,5 @@
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { hubPaths } from '../../core/paths';
 import { isInside } from '../../core/project';
 import { ConfigError, orConfigError } from '../configError';
 import type { Harness } from '../harness';
@@ -42,7 +41,7 @@ export function draftShareSkill(draft: Draft, harnesses: readonly Harness[], ski
   const { disk } = draft;
   const source = disk.resolve(skill);
   if (!disk.exists(join(source, SKILL_FILE))) throw new ConfigError(skill, 1, `This folder has no ${SKILL_FILE}.`);
-  if (isInside(disk.resolve(hubPaths(draft.machine).skills), source)) {
+  if (isInside(disk.resolve(draft.paths.skills), source)) {
     throw new ConfigError(skill, 1, "This skill is in the hub's folder, so every connected harness has it already.");
   }
   const served = new Set<string>();
@@ -62,7 +61,7 @@ export function draftShareSkill(draft: Draft, harnesses: readonly Harness[], ski
 /** Takes back the skills that were installed from drafts, whose links would lead nowhere once the hub's folder is gone. */
 export function draftWithdrawOwnSkills(draft: Draft, harnesses: readonly Harness[]): void {
   const { disk } = draft;
-  const { ownSkills } = hubPaths(draft.machine);
+  const { ownSkills } = draft.paths;
   const folders = new Set(readersAmong(draft, harnesses).flatMap((reader) => reader.folders));
   for (const name of skillsIn(disk, ownSkills)) {
     const source = disk.resolve(join(ownSkills, name));
@@ -91,7 +90,7 @@ function readersAmong(draft: Draft, harnesses: readonly Harness[]): Reader[] {
 }
 
 function ownSkills(draft: Draft, { folders }: Reader): string[] {
-  const { skills } = hubPaths(draft.machine);
+  const { skills } = draft.paths;
   return folders.flatMap((folder) =>
     skillsIn(draft.disk, folder).flatMap((name) => {
       const path = join(folder, name);

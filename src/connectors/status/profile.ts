@@ -1,5 +1,5 @@
 import type { Harness } from '../harness';
-import { findHarness } from '../registry';
+import { harnessWithId } from '../registry';
 import type { HarnessStatus } from '../report';
 import { capabilitiesOf } from './capabilities';
 
@@ -21,8 +21,7 @@ const PROOF: Record<Harness['proof'], string> = {
 };
 
 export function profileOf({ id, state, lastEvent }: HarnessStatus): Profile {
-  const harness = findHarness(id);
-  if (!harness) throw new Error(`There is no harness "${id}".`);
+  const harness = harnessWithId(id);
   const capabilities = capabilitiesOf(harness);
   const wordsFor = (wanted: boolean): string[] =>
     capabilities.flatMap(({ has, words }) => (has === wanted ? words : []));

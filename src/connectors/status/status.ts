@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { lastSeen } from '../../core/lastSeen';
-import { hubPaths } from '../../core/paths';
 import { OWNER_MARK } from '../../core/product';
 import { isInside } from '../../core/project';
 import { isOutdated } from '../../core/runtime';
@@ -30,7 +29,7 @@ export function statusOf(draft: Draft, harness: Harness): HarnessStatus {
   const { id, name } = harness;
   const found = orConfigError(() => sitesOf(draft, harness).map((site) => conditionAt(draft, harness, site)));
   const condition = found instanceof ConfigError ? unreadable(found) : found.reduce(merged);
-  const lastEvent = lastSeen(hubPaths(draft.machine), id) ?? null;
+  const lastEvent = lastSeen(draft.paths, id) ?? null;
   const uninstalledByUser = draft.manifest.connections[id]?.length === 0 && condition.entries.length === 0;
   return { id, name, ...condition, lastEvent, ...(uninstalledByUser && { uninstalledByUser }) };
 }
@@ -76,7 +75,7 @@ function conditionAt(draft: Draft, harness: Harness, site: Site): Condition {
     state: drift.length > 0 ? 'drifted' : 'connected',
     entries: entriesAmong(draft, [...wanted, ...(written ?? [])]),
     drift,
-    updateAvailable: differs && !isOutdated(hubPaths(draft.machine)),
+    updateAvailable: differs && !isOutdated(draft.paths),
     ...harness.wiring.review?.(site, installedHooks(draft, wanted)),
   };
 }
@@ -101,7 +100,7 @@ function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
     const isThere =
       part.kind === 'skill'
         ? isPlaced(draft, part)
-        : !isInside(hubPaths(draft.machine).root, part.path) && draft.disk.mentions(part.path, OWNER_MARK);
+        : !isInside(draft.paths.root, part.path) && draft.disk.mentions(part.path, OWNER_MARK);
     const probe = part.kind === 'file' && part.isPlugin && { run: pluginProbe(part.path) };
     return isThere ? [{ kind, name: basename(part.path), file: part.path, line: 1, ...probe }] : [];
   }
@@ -147,8 +146,8 @@ function installedHooks(draft: Draft, parts: readonly Part[]): InstalledHook[] {
     }));
 }
 
-function unreadable({ file, line, message }: ConfigError): Condition {
-  return { state: 'unreadable', ...NOTHING, error: { file, line, message } };
+function unreadable({ fault }: ConfigError): Condition {
+  return { state: 'unreadable', ...NOTHING, error: fault };
 }
 
 /** For a harness that is connected at several roots. */

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../core/events';
+import { setNewest } from '../../core/setNewest';
 import type { HubLink } from './hubLink';
 
 type Handler = (event: ClawEvent, context: Context) => unknown;
@@ -73,8 +74,6 @@ function register(hub: HubLink, api: Api): void {
 }
 
 function workspaceOf({ sessionId, workspaceDir = workspaces.get(sessionId) }: Context): string | undefined {
-  workspaces.delete(sessionId);
-  if (workspaceDir) workspaces.set(sessionId, workspaceDir);
-  if (workspaces.size > REMEMBERED_SESSIONS) workspaces.delete(workspaces.keys().next().value as string);
+  if (workspaceDir) setNewest(workspaces, sessionId, workspaceDir, REMEMBERED_SESSIONS);
   return workspaceDir;
 }
