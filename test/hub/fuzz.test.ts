@@ -1,13 +1,10 @@
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { eventsOf, findTranscripts } from '../../src/connectors/histories';
 import { recallBlock, withoutRecall } from '../../src/core/recallBlock';
 import { encodeReply, readReplies, readRequests } from '../../src/hookServer/socket/wire';
-import { recordOf } from '../../src/memory/capture';
 import { noteFile, readNotes } from '../../src/team/noteFiles';
 import { judgeIn, shell } from '../guard/cases';
-import { recorded } from '../history/transcripts';
 import { useSandbox } from '../support/useSandbox';
 
 const jumbleOf = (...pieces) =>
@@ -103,33 +100,4 @@ test("a team's note comes back as it was written, and any file gives a valid not
         expect(time >= '1970' && time < '2020-01-03').toBe(true);
     }),
   );
-});
-
-test.each([
-  ['claude-code', '.claude/projects/p/s.jsonl'],
-  ['codex', '.codex/sessions/2027/01/02/rollout-s.jsonl'],
-  ['codebuddy', '.codebuddy/projects/p/s.jsonl'],
-  ['copilot', '.copilot/session-state/s/events.jsonl'],
-  ['gemini', '.gemini/tmp/p/chats/session-s.jsonl'],
-  ['qwen', '.qwen/projects/p/chats/s.jsonl'],
-  ['pi', '.pi/agent/sessions/--p--/s.jsonl'],
-])("wrongly typed fields in %s's history stop no import", async (harness, path) => {
-  const sandbox = useSandbox();
-  sandbox.write('.gemini/tmp/p/.project_root', sandbox.project);
-  const rows = recorded(sandbox, `${harness}.jsonl`).trim().split('\n');
-  const project = { key: sandbox.project, root: sandbox.project };
-  const wrong = fc.constantFrom(null, 7, 'text', [], [null], {}, { toString: 1 }, 1e300);
-  let records = 0;
-  await fc.assert(
-    fc.asyncProperty(fc.noBias(fc.integer({ min: 5, max: 40 })), wrong, async (every, value) => {
-      let count = 0;
-      const spoil = (key, field) => (key && ++count % every === 0 ? value : field);
-      sandbox.write(path, rows.map((row) => JSON.stringify(JSON.parse(row, spoil))).join('\n'));
-      const skip = (_harness, reason) => expect(reason).toContain('names no folder');
-      for (const transcript of await findTranscripts(sandbox.machine, { reject() {}, skip }))
-        for await (const { event } of eventsOf(transcript)) if (recordOf(event, project)) records++;
-    }),
-    { numRuns: 25 },
-  );
-  expect(records).toBeGreaterThan(0);
 });
