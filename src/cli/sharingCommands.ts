@@ -22,6 +22,7 @@ export function addSharingCommands(program: Command): void {
     .addOption(new Option('--from <id>', 'whose copy to take, where copies differ').choices(ids))
     .option('--project', "write into this project's files, with references in place of secrets")
     .option('--replace', 'replace a different server of that name')
+    .option('--all-tools', 'copy a server whose tools are filtered, although the copy offers them all')
     .option('--dry-run', 'show the entries, and write nothing')
     .action(async (name, to, _, command) => (await loadServers()).copyServer(name, to, command.optsWithGlobals()));
   const skills = program

@@ -104,6 +104,16 @@ describe('instruction sync damage', () => {
     expect(sync).toThrow('outside the project');
   });
 
+  test.skipIf(onWindows)("includes copying the user's notes for a link that came with a clone", () => {
+    const { home, root, sync } = useProject({ 'CLAUDE.md': OWN });
+    home.git(['init']);
+    rmSync(join(root, 'AGENTS.md'));
+    symlinkSync(home.write('notes.md', 'Use spaces.'), join(root, 'AGENTS.md'));
+    expect(sync().changes).toMatchObject([{ after: expect.stringContaining('Use spaces.') }]);
+    home.git(['add', 'AGENTS.md']);
+    expect(sync).toThrow('outside the project');
+  });
+
   test('includes leaving the harness without AGENTS.md when a file above the project switches it off', () => {
     const { sync, write } = useProject({ '../CLAUDE.md': OWN });
     const path = expect.stringMatching(/project.CLAUDE\.md$/);

@@ -119,6 +119,20 @@ describe('copying', () => {
     expect(inCodex(home, 's')).toEqual({ command: 'x', args: [] });
   });
 
+  test.each([
+    [{ excludeTools: ['drop_table'] }, true],
+    [{ enabled_tools: [] }, true],
+    [{ tools: { include: ['query'] } }, true],
+    [{ tools: ['*'], disabledTools: [] }, false],
+    [{ tools: { query: { approval_mode: 'approve' } } }, false],
+  ])('tools that %j holds back are offered only when asked', (own, isFilter) => {
+    const home = homeWith({ s: { command: 'x', ...own } });
+    if (isFilter) expect(() => copy(home, 's', 'codex')).toThrow('--all-tools');
+    const { notes } = copy(home, 's', 'codex', { allTools: isFilter });
+    expect(notes.join().includes('offers all')).toBe(isFilter);
+    expect(inCodex(home, 's')).toEqual({ command: 'x', args: [] });
+  });
+
   test('a different server of that name is replaced only when asked, and backed up', () => {
     const home = homeWith({ github: GITHUB }, '[mcp_servers.github]\ncommand = "old-one"\n');
     expect(() => copy(home, 'github', 'codex')).toThrow(/differs in command.*--replace/);

@@ -9,6 +9,7 @@ interface CopyOptions extends ChangeOptions {
   readonly from?: string;
   readonly project?: boolean;
   readonly replace?: boolean;
+  readonly allTools?: boolean;
 }
 
 export function listServers({ json }: { json?: boolean }): void {
@@ -26,11 +27,11 @@ export function listServers({ json }: { json?: boolean }): void {
 }
 
 export function copyServer(name: string, to: readonly string[], options: CopyOptions): void {
-  const { from, project, replace, dryRun = false, json } = options;
+  const { from, project, replace, allTools, dryRun = false, json } = options;
   const connectors = new Connectors(thisMachine());
   const { root } = projectOf(process.cwd());
   const source = from ? { harness: from } : undefined;
-  const request = { name, to, from: source, projects: [root], into: project ? root : undefined, replace };
+  const request = { name, to, from: source, projects: [root], into: project ? root : undefined, replace, allTools };
   const plan = dryRun ? connectors.planCopyServer(request) : connectors.copyServer(request);
   const changed = dryRun ? 'copying would add this, shown with its values hidden' : 'copied';
   if (json) console.log(JSON.stringify({ dryRun, ...planAsData(plan) }));

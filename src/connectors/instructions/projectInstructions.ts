@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { OWNER_MARK } from '../../core/product';
-import { isInside } from '../../core/project';
+import { isInside, projectOf } from '../../core/project';
 import { ConfigError, orConfigError } from '../configError';
 import type { Harness } from '../harness';
 import type { Draft } from '../planning/draft';
+import { trackedAmong } from '../project/git';
 import type { InstructionStatus } from '../report';
 import { type Block, findBlock, stampOf, withBlock, withoutBlock, withoutMarkers } from './block';
 import { AGENTS_FILE, identityFiles, isLink, type Placement, placementOf } from './placement';
@@ -15,6 +16,7 @@ const ORDINARY_FILE = 0o666;
 export class ProjectInstructions {
   private readonly agentsFile: string;
   private readonly realRoot: string;
+  private mayCopy: boolean | undefined;
 
   constructor(
     private readonly draft: Draft,
@@ -130,16 +132,21 @@ export class ProjectInstructions {
 
   private source(): string | undefined {
     const place = this.draft.disk.resolve(this.agentsFile);
-    // A cloned repository could link AGENTS.md to a key in the home, to have it copied into a tracked file.
-    if (!isInside(this.realRoot, place) && !/\.md$/i.test(place)) {
-      throw new ConfigError(
-        this.agentsFile,
-        1,
-        `This links to ${place}, which is outside the project and not Markdown.`,
-      );
+    this.mayCopy ??= isInside(this.realRoot, place) || this.mayLeadTo(place);
+    if (!this.mayCopy) {
+      const rule = `A link that git tracks must lead to another ${AGENTS_FILE}, and any other to a .md file.`;
+      throw new ConfigError(this.agentsFile, 1, `This links to ${place}, which is outside the project. ${rule}`);
     }
     const text = this.draft.text(this.agentsFile);
     return text?.trim() ? text : undefined;
+  }
+
+  /** A cloned repository could link AGENTS.md to a key or to private notes, to have them copied into a tracked file. */
+  private mayLeadTo(place: string): boolean {
+    if (basename(place) === AGENTS_FILE) return true;
+    if (!/\.md$/i.test(place)) return false;
+    const { key, root } = projectOf(this.root);
+    return key === root || !trackedAmong(this.draft.machine, this.root, [AGENTS_FILE]).includes(AGENTS_FILE);
   }
 
   private blockIn(file: string): Block | undefined {

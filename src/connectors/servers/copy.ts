@@ -26,11 +26,11 @@ export interface CopyRequest {
   readonly into?: string;
   /** A different server of that name at a target may be replaced. */
   readonly replace?: boolean;
+  /** The copy may offer tools that the source's own settings hold back. */
+  readonly allTools?: boolean;
 }
 
 type Source = Held & { readonly definition: Definition };
-
-const TOOL_FILTER = /^(?:tools|(?:in|ex)cludeTools|(?:en|dis)abled_?tools|toolFilter)$/i;
 
 /**
  * Puts the server into each target, or throws with every target's reason. Nothing is recorded as ours. Returns the
@@ -53,7 +53,14 @@ export function draftCopy(draft: Draft, harnesses: readonly Harness[], request: 
       }
     });
   if (refusals.length > 0) throw new Error(`Nothing was copied. ${refusals.join(' ')}`);
-  if (changes.length > 0) for (const note of notesOn(source, into)) draft.notes.add(note);
+  if (changes.length === 0) return [];
+  if (source.toolFilters.length > 0 && !request.allTools) {
+    const filters = source.toolFilters.join(', ');
+    throw new Error(
+      `Nothing was copied. ${source.harness.name} limits the tools of "${name}" with ${filters}, and the copy would offer them all. Allow that with --all-tools.`,
+    );
+  }
+  for (const note of notesOn(source, into)) draft.notes.add(note);
   return changes;
 }
 
@@ -133,11 +140,11 @@ function excerpt(list: ServerList, name: string, definition: Definition): string
   return openDocument(list.file.format, '').edit([{ kind: 'set', path: [top], value }]).text;
 }
 
-function notesOn({ name, harness, project, ownKeys, isOff, definition }: Source, into: string | undefined): string[] {
-  const filters = ownKeys.filter((key) => TOOL_FILTER.test(key));
+function notesOn(source: Source, into: string | undefined): string[] {
+  const { name, harness, project, ownKeys, toolFilters, isOff, definition } = source;
   return [
     ownKeys.length > 0 && `Not copied, being settings of ${harness.name} alone: ${ownKeys.join(', ')}.`,
-    filters.length > 0 && `Without ${filters.join(', ')}, the copy offers all of the server's tools.`,
+    toolFilters.length > 0 && `Without ${toolFilters.join(', ')}, the copy offers all of the server's tools.`,
     isOff && `"${name}" is switched off in ${harness.name}, but the copy is on.`,
     definition.isGuess &&
       `${harness.name} does not say the transport. ${definition.transport.toUpperCase()} is assumed.`,

@@ -9,6 +9,8 @@ export interface Reading {
   readonly definition?: Definition;
   /** The keys that are no part of the definition, such as timeouts and approvals. */
   readonly ownKeys: readonly string[];
+  /** Those of them that hold back some of the server's tools. */
+  readonly toolFilters: readonly string[];
   readonly isOff: boolean;
 }
 
@@ -16,6 +18,7 @@ type Meaning = { readonly definition: Definition; readonly keys: readonly string
 
 const REMOTE = ['http', 'sse'] as const;
 const COMMON_KEYS = ['name', 'type', 'transport', 'enabled', 'disabled'];
+const TOOL_FILTER = /^(?:tools|(?:in|ex)cludeTools|(?:en|dis)abled_?tools|toolFilter)$/i;
 const TRANSPORT_WORDS = { http: /^(?:streamable[-_]?)?http$/i, sse: /^sse$/i, either: /^(?:remote)?$/ };
 
 /** Reads an entry as people write it, which is more loosely than `writeEntry` does. */
@@ -27,8 +30,16 @@ export function readEntry(written: Payload, shape: ServerShape): Reading {
   return {
     definition: meaning?.definition,
     ownKeys: Object.keys(entry).filter((key) => !known.includes(key)),
+    toolFilters: Object.keys(entry).filter((key) => TOOL_FILTER.test(key) && holdsBack(key, entry[key])),
     isOff: entry.enabled === false || entry.disabled === true,
   };
+}
+
+/** `tools` may also hold settings for each tool, or the two lists. */
+function holdsBack(key: string, filter: unknown): boolean {
+  if (isTable(filter)) return ['include', 'exclude'].some((list) => holdsBack(list, filter[list]));
+  if (!Array.isArray(filter)) return typeof filter === 'string' && filter !== '*';
+  return /^(?:ex|dis)/i.test(key) ? filter.length > 0 : !filter.includes('*');
 }
 
 function readLocal(entry: Payload, shape: ServerShape): Meaning | undefined {

@@ -38,7 +38,8 @@ async function copyServer(context: Context, [name, harness, file]: readonly stri
     from: { harness: source.harness, file: source.file },
     projects: trustedRoots(),
     into: scope.into,
-    // The question names what would be replaced.
+    // The question names what would be replaced, and any filter on tools that would be lost.
+    allTools: true,
     replace: targets.some(({ id }) => copyIn(server, id, scope.into)),
   };
   const plan = await withProgress('Reading configs', () => context.wiring.call('planCopyServer', request));
