@@ -33,12 +33,18 @@ export class SettingsFile {
     this.refresh();
     const listed = Object.entries(this.written.projects ?? {});
     const applies = listed.length > 0 ? coverageOf(folder, project) : undefined;
-    const overrides = listed
-      .map(([path, settings]) => ({ path: realPath(expandHome(path, this.machine.home)), settings }))
-      .filter(({ path }) => applies?.(path))
-      .sort((a, b) => a.path.length - b.path.length);
+    const all = listed.map(([path, settings]) => ({ path: realPath(expandHome(path, this.machine.home)), settings }));
+    const overrides = all.filter(({ path }) => applies?.(path)).sort((a, b) => a.path.length - b.path.length);
     const layers = [this.written, ...overrides.map(({ settings }) => settings)];
-    return mergeSettings(layers, disable.toLowerCase().split(/[\s,]+/));
+    const merged = mergeSettings(layers, disable.toLowerCase().split(/[\s,]+/));
+    // A project has one memory, so a harness that is kept from one of its folders could read that from any other.
+    let { harnesses } = merged.memory;
+    for (const each of all) {
+      const only = each.settings.memory?.harnesses;
+      if (only && !overrides.includes(each) && projectOf(each.path).key === project.key)
+        harnesses = only.filter((id) => harnesses?.includes(id) ?? true);
+    }
+    return harnesses ? { ...merged, memory: { ...merged.memory, harnesses } } : merged;
   }
 
   /** The same for an event. A call that names a file in a folder which is kept out of memory is not captured. */

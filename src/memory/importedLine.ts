@@ -69,7 +69,8 @@ export function readImportedLine(line: string): ImportedLine {
   if (!text) throw new Error('text: there is nothing to store');
   const [harness, session] = [given.harness || 'import', given.session ?? ''];
   const time = given.time ? new Date(given.time).toISOString() : undefined;
-  const contentId = (): string => shortHash(id ?? '', harness, session, kind, time ?? '', text.normalize());
+  const contentId = (): string =>
+    shortHash(...[id ?? '', harness, session, kind, time ?? '', text].map((part) => part.normalize()));
   const record: MemoryRecord = {
     id: id || contentId(),
     session,
@@ -89,6 +90,7 @@ export function readImportedLine(line: string): ImportedLine {
 }
 
 function parseJson(line: string): unknown {
+  if (line.startsWith('[')) throw new Error("a JSON array; write a record on each line, as `jq -c '.[]'` does");
   try {
     return JSON.parse(line);
   } catch {

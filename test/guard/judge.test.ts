@@ -83,6 +83,12 @@ test.for([
   expect(await rules({ kind: 'mcp', server, tool, input })).toEqual(expected);
 });
 
+test("the store's files, which hold every project's memory, are a secret", async () => {
+  for (const command of ['grep -ra port ~/.harness-hub', 'strings ~/.harness-hub/store/*/*.db'])
+    expect(await rules(shell(command)), command).toEqual(['read-secret']);
+  expect(await rules(shell('ls ~/.harness-hub/store; du -sh ~/.harness-hub; cat ~/.harness-hub/hub.log'))).toEqual([]);
+});
+
 test('the user sets verdicts, allows one subject and adds rules', async () => {
   const [{ rule, subject }] = await findings(shell('rm ~/a'));
   expect(await rules(shell('rm ~/a'), { rules: { [rule]: 'off' } })).toEqual([]);
@@ -91,6 +97,8 @@ test('the user sets verdicts, allows one subject and adds rules', async () => {
   for (const command of ['sudo sh -c "touch marker1"', 'echo a > db/x/1.sql', 'cat a/b.csv'])
     expect(await rules(shell(command), { custom })).toEqual(['mine']);
   expect(await rules(shell('echo touch marker > db/a.txt'), { custom })).toEqual([]);
+  const pasted = [{ id: 'mine', command: ' npm\u00a0 publish* ', write: '*.lock ' }];
+  expect(await rules(shell('npm publish; touch a.lock'), { custom: pasted })).toEqual(['mine', 'mine']);
   const accented = [{ id: 'mine', write: 'données/**' }];
   expect(await rules(shell('touch données/a'.normalize('NFD')), { custom: accented })).toEqual(['mine']);
 });

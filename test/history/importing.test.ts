@@ -53,7 +53,7 @@ test('text is stored once, and stays forgotten, whether its accents are composed
     const text = 'Café über 한글'.normalize(form);
     claudeSession(sandbox, 's', [text, ...runs(`cat ${text}`)]);
     const input = jsonLines([
-      { kind: 'note', text },
+      { kind: 'note', session: text, text },
       { id: 1, kind: 'note', text: `${text}!` },
     ]);
     return (await sandbox.json(['import'])).added + (await sandbox.json(['import', '-'], { input })).added;

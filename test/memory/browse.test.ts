@@ -39,8 +39,10 @@ async function useHub({ records = RECORDS, env = {}, homeName = undefined, sandb
     body: Buffer.from(JSON.stringify({ session_id: 's', cwd: sandbox.project, tool_name, tool_input, ...rest })),
   });
   const fire = async (...args) =>
-    JSON.parse((await hub.answerHook(hookOf(...args), { wait() {}, signal: new AbortController().signal })) || '{}')
-      .hookSpecificOutput ?? {};
+    JSON.parse(
+      (await hub.answerHook(hookOf(...args), { wait() {}, onUnheard() {}, signal: new AbortController().signal })) ||
+        '{}',
+    ).hookSpecificOutput ?? {};
   const fileIn = ({ updatedInput }) => updatedInput.file_path ?? /^cat '(.*)'$/.exec(updatedInput.command)[1];
   /** What the model would read. */
   const textOf = (reply) => reply.permissionDecisionReason ?? readFileSync(fileIn(reply), 'utf8');

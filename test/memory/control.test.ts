@@ -179,6 +179,22 @@ test('a project that is limited to one harness shows another nothing, by hook, t
   expect(await sandbox.json(['search', 'codename'], { env: { CLAUDECODE: '1' } })).toHaveLength(1);
 });
 
+test("a limit on one folder of a repository holds in all of it, and memory that is off is off for an assistant's shell", async () => {
+  const sandbox = useInstalled();
+  sandbox.git(['init']);
+  const limit = (folder, memory) =>
+    sandbox.write(sandbox.paths.settings, JSON.stringify({ projects: { [folder]: { memory } } }));
+  const cwd = sandbox.folder('project/client');
+  limit(cwd, { harnesses: ['claude-code'] });
+  await sandbox.cli(['remember', 'The codename is bluefinch.'], { cwd });
+  expect(await sessionIn(sandbox).start()).toContain('bluefinch');
+  expect(await sessionIn(sandbox, { harness: 'codex' }).start()).toBe('');
+
+  limit(sandbox.project, { enabled: false });
+  expect((await sandbox.cli(['export'], { env: { CLAUDECODE: '1' } })).stderr).toContain('turned memory off');
+  expect(await sandbox.records()).toHaveLength(1);
+});
+
 test("an assistant's shell cannot make a personal note, by command or by import", async () => {
   const sandbox = useInstalled();
   const env = { CLAUDECODE: '1' };

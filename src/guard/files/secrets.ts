@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { fitsWildcard, mayMatch } from '../policy/wildcard';
 import { anyOf } from './kinds';
-import { isGlob, mayHold, type Places } from './places';
+import { isGlob, mayBeIn, mayHold, type Places } from './places';
 
 /** Programs load an `environment` file all the time, so it counts only when its text goes somewhere. */
 export type SecretKind = 'environment' | 'credentials';
@@ -37,8 +37,14 @@ export function secretKindOf(path: string, places: Places): SecretKind | undefin
   const name = posix.basename(path);
   if (ON_SYSTEM.test(path) || ((path.includes('/.') || path.includes('/Library/')) && isInHome(path, places)))
     return 'credentials';
+  if (holdsEveryProjectsMemory(path, places)) return 'credentials';
   const kind = kindByName(name) ?? kindByContent(path, name, places);
   return kind && !NOT_REAL.test(name) && !FIXTURE_FOLDER.test(places.shown(path)) ? kind : undefined;
+}
+
+/** Reading these would get round the bounds of a project, and the limits that the user has set on it. */
+function holdsEveryProjectsMemory(path: string, { hub }: Places): boolean {
+  return path === hub || mayBeIn(`${hub}/store`, path) || mayBeIn(`${hub}/spool`, path);
 }
 
 function kindByName(name: string): SecretKind | undefined {

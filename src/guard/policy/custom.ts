@@ -1,17 +1,21 @@
 // The rules that users and projects write.
+import { oneLine } from '../../core/text';
 import { isWithin } from '../files/places';
 import type { Inspection } from '../inspection';
 import { fitsPath, fitsWildcard } from './wildcard';
 
 /** `spellings` are the forms of one command or tool. The first is the subject. */
 export function matchText(field: 'command' | 'mcp', spellings: readonly string[], inspection: Inspection): void {
-  const fits = (pattern: string): boolean => spellings.some((text) => fitsWildcard(pattern, text));
+  // A rule that was pasted from a page can have any kind of space.
+  const texts = spellings.map(oneLine);
+  const fits = (pattern: string): boolean => texts.some((text) => fitsWildcard(oneLine(pattern), text));
   match(field, fits, () => spellings[0] ?? '', inspection);
 }
 
 export function matchPath(field: 'read' | 'write', path: string, inspection: Inspection): void {
   const { places } = inspection;
-  const fits = (pattern: string): boolean => {
+  const fits = (written: string): boolean => {
+    const pattern = written.trim();
     const glob = pattern.replace(/^\.\/|\/$/g, '');
     const isAbsolute = /^(?:~?\/|[a-z]:)/i.test(glob);
     const anchored = isAbsolute ? places.real(places.locateLoosely(glob, '/')) : `${places.project}/${glob}`;

@@ -10,7 +10,7 @@ import type { Inbox } from '../../guard/inbox';
 import type { ActivityApi, Handlers, Params } from '../api';
 import { patienceOf } from '../hooks/patience';
 import { caseOf, UNHOOKED_PATIENCE_MS } from '../hooks/unhookedCall';
-import { mayRead, shellsOf } from './callers';
+import { mayRead } from './callers';
 
 type Scope = Params<'liveSessions'>;
 
@@ -26,7 +26,7 @@ export function activityCalls(
     return ({ project }) => key === undefined || project === key;
   };
   const shownTo = ({ caller }: Scope, event: ActivityEvent): ActivityEvent =>
-    shellsOf(caller).length === 0 || mayRead(settings, caller, event.cwd) ? event : withoutText(event);
+    mayRead(settings, caller, event.cwd) ? event : withoutText(event);
 
   return {
     liveSessions: async (scope) => activity.sessions.list(Date.now()).filter(scopeOf(scope)),

@@ -5,6 +5,7 @@ import { findHarness, HARNESSES } from '../../connectors/registry';
 import type { HubEvent, ToolCall } from '../../core/events';
 import { MCP_SERVER_NAME } from '../../core/product';
 import { projectOf } from '../../core/project';
+import { isOpenTo } from '../../core/settings';
 import type { SettingsFile } from '../../core/settingsFile';
 import type { Caller } from '../api';
 
@@ -71,8 +72,7 @@ export class Callers {
 
 /** A person can always get at what was said in a folder. An agent cannot get round a limit by using the command line. */
 export function mayRead(settings: SettingsFile, caller: Caller, folder: string): boolean {
-  const { harnesses } = settings.inForce(folder, projectOf(folder)).memory;
-  return !harnesses || shellsOf(caller).every((harness) => harnesses.includes(harness));
+  return shellsOf(caller).every((harness) => isOpenTo(settings.inForce(folder, projectOf(folder)).memory, harness));
 }
 
 /** The harnesses in whose shell a command is running: more than one where they started each other. */
