@@ -7,6 +7,11 @@ import { Sandbox } from '../test/support/sandbox';
 const PARTS = {
   hooks: async () => (await import('./hooks')).hooks,
   relay: async () => (await import('./relay')).relay,
+  messages: async () => (await import('./messages')).messages,
+  workers: async () => (await import('./workers')).workers,
+  handoff: async () => (await import('./handoff')).handoff,
+  team: async () => (await import('./team')).team,
+  machines: async () => (await import('./machines')).machines,
   commands: async () => (await import('./commands')).commands,
   setup: async () => (await import('./setup')).setup,
   wiring: async () => (await import('./wiring')).wiring,

@@ -1,6 +1,7 @@
 import { clientOf } from '../test/support/hooks';
+import { fireIn } from './agents';
 import { hookRace } from './hooks';
-import { configuredHook, elapsedMs, median, race, report, residentMegabytes, runIn } from './measure';
+import { elapsedMs, median, race, report, residentMegabytes } from './measure';
 
 const SESSIONS = 50;
 const MESSAGES = 10_000;
@@ -11,12 +12,7 @@ export async function relay(sandbox) {
   await sandbox.cli(['connect', 'claude-code']);
   const hub = clientOf(sandbox);
   const caller = { kind: 'user', folder: sandbox.project };
-  const fire = (event, session_id, fields = {}) =>
-    runIn(
-      sandbox,
-      configuredHook(sandbox, event),
-      JSON.stringify({ session_id, cwd: sandbox.project, hook_event_name: event, ...fields }),
-    );
+  const fire = fireIn(sandbox);
   const ids = Array.from({ length: SESSIONS }, (_, at) => (at === 0 ? 'bench' : `peer-${at}`));
   for (const id of ids) fire('SessionStart', id);
 

@@ -1,41 +1,14 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { delimiter } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { openProblems } from '../../src/core/problems';
 import { agentIn, userOf } from '../relay/support';
 import { clientOf, useInstalled } from '../support/hooks';
 import { useSandbox } from '../support/useSandbox';
+import { natsServerIn } from './server';
 
-/** A real nats-server on a free loopback port, which is not yet started. It keeps its store across restarts. */
 export async function useServer() {
-  const sandbox = useSandbox();
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as { port: number };
-  await once(probe.close(), 'close');
-  let child: ChildProcess | undefined;
-  const start = (...flags) => {
-    const args = ['-js', '-sd', sandbox.folder('store'), '-a', '127.0.0.1', '-p', `${port}`, ...flags];
-    // Debian puts it where a user's PATH does not look.
-    const env = { ...sandbox.env, PATH: `${sandbox.env.PATH}${delimiter}/usr/sbin` };
-    child = spawn('nats-server', args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
-    let log = '';
-    return new Promise((ready, fail) => {
-      child.on('error', (cause) => fail(new Error('This suite needs nats-server 2.9 or later.', { cause })));
-      child.on('exit', () => fail(new Error(log)));
-      child.stderr.on('data', (text) => {
-        log += text;
-        if (log.includes('Server is ready')) ready(undefined);
-      });
-    });
-  };
-  const stop = async (signal = 'SIGKILL') => {
-    if (child?.pid && child.kill(signal)) await once(child, 'exit');
-  };
-  onTestFinished(() => stop());
-  return { port, url: `nats://127.0.0.1:${port}`, sandbox, start, stop, signal: (name) => child?.kill(name) };
+  const server = await natsServerIn(useSandbox());
+  onTestFinished(() => server.stop());
+  return server;
 }
 
 /** A home with a clone of the project, and one agent at work in it. */
