@@ -59,6 +59,12 @@ export class Mailboxes {
     return [...this.log.entries.values()];
   }
 
+  count(isCounted: (message: Stored) => boolean): number {
+    let count = 0;
+    for (const message of this.log.entries.values()) if (isCounted(message)) count++;
+    return count;
+  }
+
   /** What was sent to a mailbox, in any state, oldest first. */
   of(mailbox: string): readonly Stored[] {
     return this.byMailbox.get(mailbox)?.map((id) => this.get(id) as Stored) ?? NONE;
@@ -99,8 +105,10 @@ export class Mailboxes {
   private checkRoom({ to }: Message): void {
     if (this.of(to.mailbox).filter(isQueued).length >= MOST_QUEUED.inOneMailbox)
       throw new NoRoom(`${to.name} has ${MOST_QUEUED.inOneMailbox} unread messages, so this one was not sent.`);
-    if (this.log.entries.size >= MOST_QUEUED.inAll) this.prune();
-    if (this.log.entries.size >= MOST_QUEUED.inAll && this.all().filter(isQueued).length >= MOST_QUEUED.inAll)
+    const isFull = (): boolean =>
+      this.log.entries.size >= MOST_QUEUED.inAll && this.count(isQueued) >= MOST_QUEUED.inAll;
+    if (isFull()) this.prune();
+    if (isFull())
       throw new NoRoom(`${MOST_QUEUED.inAll} messages are unread on this machine, so this one was not sent.`);
   }
 
@@ -108,7 +116,7 @@ export class Mailboxes {
     this.addedSincePrune = 0;
     const oldest = new Date(Date.now() - QUEUED_FOR_MS).toISOString();
     // Age alone drops nothing, or a clock that jumped ahead would empty every mailbox.
-    const isCrowded = this.all().filter(isQueued).length >= MOST_QUEUED.inOneMailbox;
+    const isCrowded = this.count(isQueued) >= MOST_QUEUED.inOneMailbox;
     const past = { messages: 0, characters: 0 };
     const surplus = this.all()
       .reverse()
@@ -121,6 +129,7 @@ export class Mailboxes {
   }
 
   private remove(messages: readonly Stored[]): void {
+    if (messages.length === 0) return;
     this.log.write(messages.map(({ id }) => ({ key: id })));
     this.byMailbox.clear();
     for (const message of this.all()) this.index(message);

@@ -102,6 +102,11 @@ export class Clone {
     return this.entries([commit, '--', ...folders.map((folder) => `${folder}/`)], mostBytes);
   }
 
+  /** The same at any depth, these folders included. */
+  listWithFolders(commit: string, folders: readonly string[], mostBytes: number): Promise<TreeEntry[]> {
+    return this.entries(['-r', '-t', commit, '--', ...folders], mostBytes);
+  }
+
   /** All that is not a folder, at any depth of a tree or of one folder in it. */
   listAll(tree: string, mostBytes: number, folder?: string): Promise<TreeEntry[]> {
     return this.entries(['-r', tree, ...(folder ? ['--', `${folder}/`] : [])], mostBytes);
@@ -124,11 +129,11 @@ export class Clone {
     return authorshipIn(await this.text('log', '-1', '--format=%at %an', commit, '--', `:(literal)${path}`));
   }
 
-  /** By path, the last change to each file that a folder has ever held. */
-  async lastChangesIn(commit: string, folder: string): Promise<Map<string, Authorship>> {
+  /** By path, the last change to each file that these folders have ever held. Newest first. */
+  async lastChangesIn(commit: string, folders: readonly string[]): Promise<Map<string, Authorship>> {
     const options = ['--format=%x00%at %an', '--name-only', '--no-renames', '--topo-order', '--root', '-c'];
     const changes = new Map<string, Authorship>();
-    for (const entry of (await this.text('log', ...options, commit, '--', folder)).split('\0').slice(1)) {
+    for (const entry of (await this.text('log', ...options, commit, '--', ...folders)).split('\0').slice(1)) {
       const [heading = '', ...paths] = entry.split('\n');
       const authorship = authorshipIn(heading);
       for (const path of paths) if (!changes.has(path)) changes.set(path, authorship);
@@ -204,6 +209,14 @@ export class Clone {
   private git(args: readonly string[], options?: Parameters<typeof runGit>[2]): Promise<Buffer> {
     return runGit([`--git-dir=${this.folder}`, ...args], this.access, options);
   }
+}
+
+export function isFile({ mode }: TreeEntry): boolean {
+  return mode.startsWith('100');
+}
+
+export function isFolder({ mode }: TreeEntry): boolean {
+  return mode === '040000';
 }
 
 function authorshipIn(line: string): Authorship {

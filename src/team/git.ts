@@ -34,6 +34,7 @@ const LONGEST_COMPLAINT = 600;
 const CONFIG = [
   `core.hooksPath=${devNull}`,
   'core.fsmonitor=false',
+  'core.quotePath=false',
   'credential.interactive=false',
   'protocol.ext.allow=never',
   'gc.auto=0',

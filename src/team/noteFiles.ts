@@ -5,10 +5,9 @@ import { shortHash } from '../core/hash';
 import type { MemoryRecord } from '../core/records';
 import { normalizedAddress } from '../core/remoteAddress';
 import { sanitize } from '../core/sanitize';
-import type { Clone, FileContent } from './clone';
+import { type Clone, type FileContent, isFile } from './clone';
 import { type GitAccess, runGit } from './git';
 import { textOf } from './layout';
-import { isFile } from './offers';
 
 export interface SharedNote extends Pick<MemoryRecord, 'id' | 'text' | 'time' | 'harness' | 'pinned'> {
   readonly author: string;
@@ -39,7 +38,7 @@ export async function readNotes(clone: Clone, commit: string | undefined): Promi
   if (entries.length > MOST.notes || entries.reduce((sum, { bytes }) => sum + bytes, 0) > MOST.megabytes << 20)
     throw new Error(`The remote is over the limit of ${MOST.notes} notes or ${MOST.megabytes} MB of them.`);
   const contents = await clone.blobs(entries.map(({ id }) => id));
-  const changes = await clone.lastChangesIn(commit, NOTES);
+  const changes = await clone.lastChangesIn(commit, [NOTES]);
   const notes: SharedNote[] = [];
   for (const [at, { path }] of entries.entries()) {
     if (at % NOTES_PER_TURN === 0) await nextTurn();

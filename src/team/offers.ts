@@ -1,7 +1,7 @@
 // What a remote offers, read from its clone.
 import { ASSET_KINDS, type AssetKind } from '../core/team';
 import { oneLine } from '../core/text';
-import type { Clone, FileContent, TreeEntry } from './clone';
+import { type Clone, type FileContent, isFile, isFolder, type TreeEntry } from './clone';
 import { TooMuchOutput } from './git';
 import {
   type AssetId,
@@ -14,13 +14,14 @@ import {
   remotePathOf,
   Unfit,
 } from './layout';
+import { ASSET_FOLDERS, type AssetSource, shelfOf } from './shelf';
 import { type AssetState, REMOVED } from './state';
 
 type Offer = AssetId & { readonly entry: TreeEntry };
 
 const MOST_ASSETS = 1000;
 const LONGEST_LISTING = 1 << 20;
-const MODE = { folder: '040000', executable: '100755' };
+const EXECUTABLE_MODE = '100755';
 
 /** The assets of these kinds as a commit has them, with what the user has decided of each. Other kinds stay as `known`. */
 export async function withOffers(
@@ -31,45 +32,47 @@ export async function withOffers(
 ): Promise<AssetState[]> {
   const offers = commit ? await offersIn(clone, commit) : new Map<string, Offer>();
   const states = new Map(known.map((asset) => [remotePathOf(asset), asset]));
-  for (const [path, { kind, name }] of new Map<string, AssetId>([...states, ...offers])) {
-    const [state, offer] = [states.get(path), offers.get(path)];
-    const version = offer?.entry.id ?? REMOVED;
-    if (!kinds.includes(kind) || state?.offered.version === version) continue;
+  const versionAt = (path: string): string => offers.get(path)?.entry.id ?? REMOVED;
+  const changed = [...new Map<string, AssetId>([...states, ...offers])].filter(
+    ([path, { kind }]) => kinds.includes(kind) && states.get(path)?.offered.version !== versionAt(path),
+  );
+  const source = await shelfOf(clone, commit, changed.length);
+  for (const [path, { kind, name }] of changed) {
+    const [state, offer, version] = [states.get(path), offers.get(path), versionAt(path)];
     if (!offer && !state?.accepted.length) {
       states.delete(path);
       continue;
     }
     const authorship = commit
-      ? await clone.lastChangeOf(commit, path)
+      ? await source.lastChangeOf(commit, path)
       : { author: 'unknown', time: new Date().toISOString() };
-    const refused = offer && (await faultOf(clone, offer));
+    const refused = offer && (await faultOf(source, offer));
     states.set(path, { accepted: [], ...state, kind, name, offered: { version, ...authorship }, refused });
   }
   return [...states.values()];
 }
 
 /** The files of one version, by their paths within the asset. Throws rather than return any that is unsafe. */
-export async function filesOf(clone: Clone, asset: AssetId, version: string | undefined): Promise<FileContent[]> {
+export async function filesOf(
+  source: AssetSource,
+  asset: AssetId,
+  version: string | undefined,
+): Promise<FileContent[]> {
   if (version === undefined || version === REMOVED) return [];
   if (asset.kind !== 'skill')
-    return (await clone.blobs([version])).map((content) => ({ path: fileNameOf(asset), content }));
-  const entries = await clone.listAll(version, LONGEST_LISTING);
+    return (await source.blobs([version])).map((content) => ({ path: fileNameOf(asset), content }));
+  const entries = await source.listAll(version, LONGEST_LISTING);
   checkEntries(asset.kind, entries);
-  const contents = await clone.blobs(entries.map(({ id }) => id));
+  const contents = await source.blobs(entries.map(({ id }) => id));
   return entries.map(({ path, mode }, at) => ({
     path,
     content: contents[at] as Buffer,
-    executable: mode === MODE.executable,
+    executable: mode === EXECUTABLE_MODE,
   }));
 }
 
-export function isFile({ mode }: TreeEntry): boolean {
-  return mode.startsWith('100');
-}
-
 async function offersIn(clone: Clone, commit: string): Promise<Map<string, Offer>> {
-  const folders = ASSET_KINDS.map((kind) => LAYOUT[kind].folder);
-  const offers = (await clone.list(commit, folders, LONGEST_LISTING)).flatMap((entry): Offer[] => {
+  const offers = (await clone.list(commit, ASSET_FOLDERS, LONGEST_LISTING)).flatMap((entry): Offer[] => {
     const kind = ASSET_KINDS.find((each) => entry.path.startsWith(`${LAYOUT[each].folder}/`));
     if (!kind) return [];
     const { folder, extension } = LAYOUT[kind];
@@ -81,12 +84,12 @@ async function offersIn(clone: Clone, commit: string): Promise<Map<string, Offer
   return new Map(offers.map((offer) => [offer.entry.path, offer]));
 }
 
-async function faultOf(clone: Clone, offer: Offer): Promise<string | undefined> {
+async function faultOf(source: AssetSource, offer: Offer): Promise<string | undefined> {
   const { kind, name, entry } = offer;
   try {
     checkName(name);
-    if (kind !== 'skill' || entry.mode !== MODE.folder) checkEntries(kind, [entry]);
-    checkContent(kind, await filesOf(clone, offer, entry.id));
+    if (kind !== 'skill' || !isFolder(entry)) checkEntries(kind, [entry]);
+    checkContent(kind, await filesOf(source, offer, entry.id));
     return undefined;
   } catch (error) {
     if (error instanceof Unfit || error instanceof TooMuchOutput) return oneLine(error.message);

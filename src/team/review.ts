@@ -6,6 +6,7 @@ import type { Clone, FileContent } from './clone';
 import { isPlaceTaken, stage } from './installing';
 import { folded, textOf, Unfit } from './layout';
 import { filesOf } from './offers';
+import { type AssetSource, shelfOf } from './shelf';
 import { type AssetState, changeOf, installedOf, isPending, type RemoteState } from './state';
 
 interface Surroundings {
@@ -41,11 +42,11 @@ export class Review {
     return { remote: this.remote.name, kind, name, ...change, files, patch: files.map(patchOf).join('') };
   }
 
-  async accept(asset: AssetState, version = asset.reviewed): Promise<void> {
+  async accept(asset: AssetState, version = asset.reviewed, source: AssetSource = this.clone): Promise<void> {
     // Accepting twice is no mistake.
     if (!version && installedOf(asset)?.version === asset.offered.version) return;
     reviewable(asset, version);
-    await this.install(asset, [...asset.accepted, asset.offered].slice(-VERSIONS_KEPT));
+    await this.install(asset, [...asset.accepted, asset.offered].slice(-VERSIONS_KEPT), source);
     asset.rejected = undefined;
     asset.reviewed = undefined;
   }
@@ -53,8 +54,10 @@ export class Review {
   /** Returns why any could not be installed. Those stay pending. */
   async acceptPending(kinds: readonly AssetKind[] = ASSET_KINDS): Promise<string[]> {
     const failures: string[] = [];
-    for (const asset of this.remote.assets.filter((each) => isPending(each) && kinds.includes(each.kind))) {
-      await this.accept(asset, asset.offered.version).catch((error) => {
+    const pending = this.remote.assets.filter((each) => isPending(each) && kinds.includes(each.kind));
+    const source = await shelfOf(this.clone, this.remote.commit, pending.length);
+    for (const asset of pending) {
+      await this.accept(asset, asset.offered.version, source).catch((error) => {
         if (!(error instanceof Unfit)) throw error;
         failures.push(error.message);
       });
@@ -79,13 +82,13 @@ export class Review {
     for (const asset of this.remote.assets.filter(installedOf)) await this.install(asset, []);
   }
 
-  private async install(asset: AssetState, accepted: AssetVersion[]): Promise<void> {
+  private async install(asset: AssetState, accepted: AssetVersion[], source: AssetSource = this.clone): Promise<void> {
     const { paths, ownSkill, onInstalled } = this.the;
     const { kind, name } = asset;
     const isReserved = kind === 'skill' && folded(name) === ownSkill;
     if (!installedOf(asset) && (isReserved || isPlaceTaken(paths, asset)))
       throw new Unfit(`The ${kind} ${name} is not installed: you, or another remote, have one of that name.`);
-    const moveIn = await stage(paths, asset, await filesOf(this.clone, asset, accepted.at(-1)?.version));
+    const moveIn = await stage(paths, asset, await filesOf(source, asset, accepted.at(-1)?.version));
     moveIn();
     asset.accepted = accepted;
     onInstalled();

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { sessionIn } from '../support/hooks';
 import { useSandbox } from '../support/useSandbox';
-import { commitTree, PATIENT, skillText, useTeam } from './support';
+import { bareRemote, commitTree, PATIENT, skillText, useMember, useTeam } from './support';
 
 const LINKED = '.claude/skills/release/SKILL.md';
 const has = (member, path) => existsSync(join(member.home, path));
@@ -159,4 +159,23 @@ test('publishing a draft does not install it', async () => {
   expect(await one.json(['team', 'publish', draft])).toMatchObject({ published: true });
   await one.call('teamPull');
   expect(has(one, LINKED)).toBe(false);
+});
+
+test('many assets at once each keep their own files and their last author', async () => {
+  const [one, two] = [useMember('One'), useMember('Two')];
+  const remote = bareRemote(one);
+  const names = ['a', 'a-b', 'ab', 'café', 'z'];
+  const skill = (name) => ({ 'SKILL.md': skillText(name), deep: { er: { 'run.sh': ['100755', name] } } });
+  const skills = Object.fromEntries(names.map((name) => [name, skill(name)]));
+  commitTree(one, remote, { skills, agents: { 'critic.md': 'Text' } });
+  commitTree(two, remote, {
+    skills: { ...skills, a: { ...skills.a, 'é.txt': 'More' } },
+    agents: { 'critic.md': 'Text' },
+  });
+
+  const { assets } = await one.call('teamJoin', { url: remote, trust: true });
+  const authors = Object.fromEntries(assets.map(({ name, installed }) => [name, installed.author]));
+  expect(authors).toEqual({ a: 'Two', 'a-b': 'One', ab: 'One', café: 'One', z: 'One', critic: 'One' });
+  for (const name of names) expect(one.read(join(one.paths.skills, name, 'deep/er/run.sh'))).toBe(name);
+  expect(readdirSync(join(one.paths.skills, 'a')).sort()).toEqual(['SKILL.md', 'deep', 'é.txt']);
 });

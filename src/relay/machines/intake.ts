@@ -72,7 +72,7 @@ export class Intake {
     if (!member?.isLive && !original && !letter.replyTo) return 'ended';
     const text = clip(fitToKeep(letter.text), LONGEST_MESSAGE);
     if (!text) return 'empty';
-    if (mailboxes.all().filter((each) => each.from.remote && isQueued(each)).length >= MOST_UNREAD) return 'full';
+    if (mailboxes.count((each) => each.from.remote !== undefined && isQueued(each)) >= MOST_UNREAD) return 'full';
 
     const kind = original?.kind === 'request' ? 'answer' : letter.isRequest ? 'request' : 'note';
     const [from, time] = [partyOn(sender, letter.from, to), new Date().toISOString()];
