@@ -82,12 +82,9 @@ function partsOf(site: Site, parts: ((site: Site) => Part[]) | undefined): Part[
 function switchFilesOf({ id, wiring }: Harness, site: Site, root: string): ConfigFile[] {
   const files: ConfigFile[] = [];
   wiring.review?.({ ...site, read: (file) => void files.push(file) }, []);
-  const folder = id === 'claude-code' ? 'claude' : id;
-  return files.flatMap((file) => [
-    file,
-    { ...file, path: `${root}/.${folder}/${file.path.split(/[\\/]/).at(-1)}` },
-    ...(folder === 'claude' ? [{ ...file, path: site.inRoot('settings.local.json') }] : []),
-  ]);
+  const namesakes = ({ path }: ConfigFile): string[] =>
+    wiring.switchesAlsoIn?.(site, root) ?? [`${root}/.${id}/${path.split(/[\\/]/).at(-1)}`];
+  return files.flatMap((file) => [file, ...namesakes(file).map((path) => ({ ...file, path }))]);
 }
 
 function ownFile(path: string, isUsersHook: boolean): HookFile {

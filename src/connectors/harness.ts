@@ -93,6 +93,8 @@ interface Wiring {
   projectServers?(site: Site): ServerList[];
   /** What keeps the harness from running hooks that are in its config. */
   review?(site: Site, hooks: readonly InstalledHook[]): Review;
+  /** The paths at which a project or a local file can set the switches that `review` reads. By default in `.<id>`. */
+  switchesAlsoIn?(site: Site, project: string): string[];
   /** For a harness that knows a hook by its place in the list: what the user must do when one moves. */
   readonly whenHooksMove?: string;
 }

@@ -50,3 +50,15 @@ test.for(['json', 'jsonc', 'json5', 'yaml'])('a duplicate key in %s stops only a
 test('a file past the size limit is refused', () => {
   expect(refusal('toml', '#'.repeat(10_000_001))).toBe('1: the file is larger than the limit of 10 MB');
 });
+
+test.each([
+  ['toml', 'a = 1\nb =\u00a02\n', 2, 'no-break space'],
+  ['yaml', 'a: 1\nb:\u00a02\nc: 3\n', 2, 'no-break space'],
+  ['json', '{\n  \u201ca\u201d: 1\n}', 2, 'curly quote'],
+  ['toml', 'a = 1\rb = 2\r', 1, 'CR alone'],
+  ['jsonc', '```json\n{}\n```\n', 1, 'code fence'],
+] as const)('what pasting did to %s is named: %j', (format, text, line, cause) => {
+  expect(() => openDocument(format, text)).toThrow(
+    expect.objectContaining({ line, message: expect.stringContaining(cause) }),
+  );
+});

@@ -2,6 +2,7 @@ import { applyToData, isSameData, membersOf, nestsDeeperThan, pathName, valueAt,
 import { type ConfigDocument, ConfigSyntaxError, type DataPath, type Edit, type FormatName } from './format';
 import { json, jsonc } from './json';
 import { json5 } from './json5';
+import { withPlainCause } from './plainCauses';
 import { lineNumberAt } from './splices';
 import type { NewMember, Syntax } from './syntax';
 import { toml } from './toml';
@@ -100,18 +101,11 @@ function parse(syntax: Syntax, text: string): unknown {
     const data = syntax.parse(text);
     if (!nestsDeeperThan(data, MAX_DEPTH)) return data;
   } catch (error) {
-    if (error instanceof ConfigSyntaxError) throw mergeConflict(text) ?? error;
+    if (error instanceof ConfigSyntaxError) throw withPlainCause(error, text);
     // A parser that recurses runs out of stack before the depth can be measured.
     if (!(error instanceof RangeError)) throw error;
   }
   throw new ConfigSyntaxError(`values are nested deeper than the limit of ${MAX_DEPTH} levels`, 1);
-}
-
-/** A parser would report a conflict only by its symptoms. */
-function mergeConflict(text: string): ConfigSyntaxError | undefined {
-  const marker = text.search(/^(?:<{7}|>{7})(?: |$)/m);
-  if (marker === -1) return undefined;
-  return new ConfigSyntaxError('a merge conflict marker was left in the file', lineNumberAt(text, marker));
 }
 
 /** Text that we broke is not the user's syntax error, so it gives no data instead of that error. */

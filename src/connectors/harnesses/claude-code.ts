@@ -102,6 +102,7 @@ export const claudeCode: Harness = {
       },
     ],
     review: (site) => allHooksSwitch(site, settings(site)),
+    switchesAlsoIn: (site, project) => [`${project}/.claude/settings.json`, site.inRoot('settings.local.json')],
   },
   instructions: {
     readsAgentsFile: 'as-fallback',

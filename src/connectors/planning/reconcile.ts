@@ -84,7 +84,9 @@ function editConfig(
   const missing = wanted
     .filter((part) => part.kind === 'permission')
     .filter((part) => !findPermission(editor.data, part));
-  for (const part of wanted) putEntries(editor, part);
+  // Hooks are most of our text, which every later edit would have to parse.
+  const hooksLast = wanted.toSorted((a, b) => Number(a.kind === 'hook') - Number(b.kind === 'hook'));
+  for (const part of hooksLast) putEntries(editor, part);
 
   const granted = missing.filter((part) => findPermission(editor.data, part)).map(permissionName);
   if (granted.length > 0) draft.notes.add(`${file.path} allows ${granted.join(', ')} without asking.`);

@@ -9,7 +9,7 @@ import type { ProjectConnection } from '../planning/manifest';
 import { reconcile } from '../planning/reconcile';
 import type { ProjectStatus } from '../report';
 import { allSitesOf, projectSite } from '../site';
-import { entriesAmong } from '../status/status';
+import { entriesAmong } from '../status/entries';
 import { setExcluded, trackedAmong } from './git';
 
 /** One harness's entries in one project's own config. */

@@ -10,7 +10,8 @@ import type { Harness } from '../harness';
 import type { ProgramLaunch } from '../launchers/launch';
 import { Draft } from '../planning/draft';
 import { type Site, siteHere } from '../site';
-import { entriesAmong, statusOf } from '../status/status';
+import { entriesAmong } from '../status/entries';
+import { statusOf } from '../status/status';
 import type { Attachment } from './attachment';
 import { programOf, withoutShell } from './programs';
 

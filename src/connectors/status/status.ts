@@ -1,17 +1,10 @@
-import { basename } from 'node:path';
 import { lastSeen } from '../../core/lastSeen';
-import { OWNER_MARK } from '../../core/product';
-import { isInside } from '../../core/project';
 import { isOutdated } from '../../core/runtime';
 import { ConfigError, orConfigError } from '../configError';
-import { type Payload, textOf } from '../dialect';
 import type { Harness, InstalledHook } from '../harness';
-import { inShell, type ProgramLaunch } from '../launchers/launch';
-import { pluginProbe } from '../launchers/pluginLoader';
-import { type Hooks, isAsset, isInConfig, type Part } from '../parts';
+import { isAsset, isInConfig, type Part } from '../parts';
 import { connectionAt, isPresent } from '../planning/connection';
 import type { Draft } from '../planning/draft';
-import { findPermission, permissionAddress, permissionName } from '../planning/entries';
 import { partsInUse } from '../planning/manifest';
 import { checkRoomForPluginServer } from '../planning/pluginServer';
 import { findOurs } from '../planning/recognize';
@@ -19,7 +12,7 @@ import { reconcile, without } from '../planning/reconcile';
 import { checkShape } from '../planning/shape';
 import type { EntryStatus, HarnessStatus } from '../report';
 import { type Site, sitesOf } from '../site';
-import { isPlaced } from '../skills/placing';
+import { entriesAmong } from './entries';
 
 type Condition = Omit<HarnessStatus, 'id' | 'name' | 'lastEvent'>;
 
@@ -88,52 +81,6 @@ function findingsFor(draft: Draft, harness: Harness, parts: readonly Part[]): Ma
     trial.findings.map(({ subject, fault }) => [subject, fault === 'is out of date' ? '' : `${subject} ${fault}.`]),
   );
   return error instanceof ConfigError ? findings.set(error.file, error.message) : findings;
-}
-
-export function entriesAmong(draft: Draft, parts: readonly Part[]): EntryStatus[] {
-  return without(draft, parts, []).flatMap((part) => entriesOfPart(draft, part));
-}
-
-function entriesOfPart(draft: Draft, part: Part): EntryStatus[] {
-  const { kind } = part;
-  if (!isInConfig(part)) {
-    const isThere =
-      part.kind === 'skill'
-        ? isPlaced(draft, part)
-        : !isInside(draft.paths.root, part.path) && draft.disk.mentions(part.path, OWNER_MARK);
-    const probe = part.kind === 'file' && part.isPlugin && { run: pluginProbe(part.path) };
-    return isThere ? [{ kind, name: basename(part.path), file: part.path, line: 1, ...probe }] : [];
-  }
-  const document = draft.document(part.file);
-  const file = part.file.path;
-  if (part.kind === 'permission') {
-    const path = findPermission(document.data, part);
-    const isOurs = draft.manifest.configs[draft.disk.resolve(file)]?.permissions.includes(permissionAddress(part));
-    return path && isOurs ? [{ kind, name: permissionName(part), file, line: document.lineOf(path) }] : [];
-  }
-  return findOurs(document.data, part, draft).map(({ name, path, value }) => ({
-    kind,
-    name,
-    file,
-    // Finding a line parses the file again, and most callers want none.
-    get line(): number {
-      return document.lineOf(path);
-    },
-    ...(part.kind === 'hook' ? commandOf(draft, part, value) : { run: programOf(value) }),
-  }));
-}
-
-function commandOf({ machine }: Draft, { runs }: Hooks, handler: Payload): Pick<EntryStatus, 'command' | 'run'> {
-  const { field = 'command', form = 'command' } = runs ?? {};
-  const command = textOf(handler[field]);
-  if (form !== 'program') return { command, run: inShell(machine, command, form) };
-  const run = programOf(handler);
-  return { command: [run.command, ...run.args].join(' '), run };
-}
-
-function programOf(entry: Payload): ProgramLaunch {
-  const [command = '', ...args] = [entry.command, entry.args ?? []].flat().map(textOf);
-  return { command, args };
 }
 
 function installedHooks(draft: Draft, parts: readonly Part[]): InstalledHook[] {
