@@ -1,5 +1,6 @@
 // Each test loads the installed loader file in a process of its own, and calls its hooks as the harness would.
 import { rmSync } from 'node:fs';
+import { sep } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { clientOf } from '../support/hooks';
 import { scriptedHub } from '../support/scriptedHub';
@@ -136,6 +137,8 @@ test("wrong project scope: OpenClaw's tool hooks get their session's workspace, 
   expect(hub.events.map(({ kind, cwd }) => [kind, cwd])).toEqual([
     ['prompt', workspace],
     ['before-tool', workspace],
+    // A call with no known folder is still judged, but in no project.
+    ['before-tool', sep],
   ]);
 });
 
