@@ -57,6 +57,16 @@ describe.for(['json', 'jsonc', 'json5', 'toml', 'yaml'])('%s', (format) => {
     );
   });
 
+  test('additions to any containers give the same text together as one by one', () => {
+    fc.assert(
+      fc.property(file, fc.array(fc.nat(), { maxLength: 4 }), entry, (text, choices, value) => {
+        const document = openDocument(format, text);
+        const edits = choices.map((choice, index) => addition(document, choice, value, `hub${index}`).edit);
+        expect(document.edit(edits).text).toBe(edits.reduce((each, edit) => each.edit([edit]), document).text);
+      }),
+    );
+  });
+
   test('any value can be replaced or removed, and no comment goes with it', () => {
     fc.assert(
       fc.property(file, fc.nat(), entry, (text, choice, value) => {

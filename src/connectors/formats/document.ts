@@ -1,10 +1,10 @@
 import { applyToData, isSameData, membersOf, nestsDeeperThan, pathName, valueAt, withoutEmptyParents } from './data';
-import { type ConfigDocument, ConfigSyntaxError, type DataPath, type Edit, type FormatName } from './format';
+import { type ConfigDocument, ConfigSyntaxError, type Edit, type FormatName } from './format';
 import { json, jsonc } from './json';
 import { json5 } from './json5';
 import { withPlainCause } from './plainCauses';
 import { lineNumberAt } from './splices';
-import type { NewMember, Syntax } from './syntax';
+import type { Addition, Syntax } from './syntax';
 import { toml } from './toml';
 import { yaml } from './yaml';
 
@@ -31,9 +31,12 @@ function documentOf(syntax: Syntax, bom: string, body: string, data: unknown): C
     },
     edit(edits): ConfigDocument {
       let [edited, expected] = [body, data];
-      for (const run of runsOf(edits)) {
-        const atOnce = addedAtOnce(syntax, edited, expected, run);
-        for (const edit of run) {
+      for (const rest = [...edits]; rest.length > 0; ) {
+        // Each edit costs a pass over the file, so those that only add share one.
+        const additions = leadingAdditions(expected, rest);
+        const count = additions.flatMap(({ members }) => members).length;
+        const atOnce = count > 1 ? syntax.addAll?.(edited, additions) : undefined;
+        for (const edit of rest.splice(0, atOnce === undefined ? 1 : count)) {
           if (edit.kind === 'remove' && valueAt(expected, edit.path) === undefined) continue;
           expected = applyToData(expected, edit);
           edited = atOnce ?? syntax.apply(edited, edit);
@@ -59,34 +62,20 @@ function lineFinder(syntax: Syntax, body: string): ConfigDocument['lineOf'] {
   };
 }
 
-/** The edits in order, with neighbours that change the same container together. */
-function runsOf(edits: readonly Edit[]): [Edit, ...Edit[]][] {
-  const runs: [Edit, ...Edit[]][] = [];
+/** The edits up to the first that does anything but add to a map or list which has members already. */
+function leadingAdditions(data: unknown, edits: readonly Edit[]): Addition[] {
+  const byContainer = new Map<string, Addition>();
   for (const edit of edits) {
-    const run = runs.at(-1);
-    if (run && isSameData(containerOf(run[0]), containerOf(edit))) run.push(edit);
-    else runs.push([edit]);
+    const [path, key] = edit.kind === 'append' ? [edit.path] : [edit.path.slice(0, -1), edit.path.at(-1)];
+    const container = valueAt(data, path);
+    const { members = [] } = byContainer.get(JSON.stringify(path)) ?? {};
+    const isNew = [...membersOf(container), ...members].every(([name]) => key === undefined || name !== key);
+    const fits = Array.isArray(container) ? key === undefined : typeof key === 'string';
+    if (edit.kind === 'remove' || typeof key === 'number' || !fits || !isNew || membersOf(container).length === 0)
+      break;
+    byContainer.set(JSON.stringify(path), { path, members: [...members, [key, edit.value]] });
   }
-  return runs;
-}
-
-/** Each edit costs a pass over the file, so a run that only adds shares one. */
-function addedAtOnce(syntax: Syntax, body: string, data: unknown, run: readonly [Edit, ...Edit[]]): string | undefined {
-  const path = containerOf(run[0]);
-  const keys = new Set(membersOf(valueAt(data, path)).map(([key]) => key));
-  if (run.length < 2 || keys.size === 0) return undefined;
-  const members: NewMember[] = [];
-  for (const edit of run) {
-    const key = edit.kind === 'append' ? undefined : edit.path.at(-1);
-    if (edit.kind === 'remove' || typeof key === 'number' || (key !== undefined && keys.has(key))) return undefined;
-    if (key !== undefined) keys.add(key);
-    members.push([key, edit.value]);
-  }
-  return syntax.addMembers?.(body, path, members);
-}
-
-function containerOf({ kind, path }: Edit): DataPath {
-  return kind === 'append' ? path : path.slice(0, -1);
+  return [...byContainer.values()].sort((a, b) => b.path.length - a.path.length);
 }
 
 function parse(syntax: Syntax, text: string): unknown {

@@ -5,7 +5,7 @@ import { ConfigSyntaxError, type DataPath, type Edit, type Json } from './format
 import { type JsonStyle, type Quoting, renderJson, renderMember } from './jsonText';
 import { addLinesAtEnd } from './lines';
 import { applySplices, indentAt, lineNumberAt, type Source, type Span, type Splice, startsLine } from './splices';
-import type { NewMember, Syntax } from './syntax';
+import type { Addition, Syntax } from './syntax';
 
 export interface JsonTree extends Source {
   /** Undefined when the file holds no value. */
@@ -25,11 +25,11 @@ export interface Member extends Span {
   readonly valueStart: number;
 }
 
-export function treeEditing(treeOf: (text: string) => JsonTree): Pick<Syntax, 'offsetsIn' | 'apply' | 'addMembers'> {
+export function treeEditing(treeOf: (text: string) => JsonTree): Pick<Syntax, 'offsetsIn' | 'apply' | 'addAll'> {
   return {
     offsetsIn: (text) => offsetOf.bind(undefined, treeOf(text)),
     apply: (text, edit) => applySplices(text, splicesFor(treeOf(text), edit)),
-    addMembers: (text, path, members) => applySplices(text, addMembers(treeOf(text), path, members)),
+    addAll: (text, additions) => applySplices(text, additions.flatMap(addMembers.bind(undefined, treeOf(text)))),
   };
 }
 
@@ -69,7 +69,7 @@ function splicesFor(tree: JsonTree, edit: Edit): Splice[] {
   return addItem(tree, container, newItem([[key, edit.value]], style, opensUp));
 }
 
-function addMembers(tree: JsonTree, path: DataPath, members: readonly NewMember[]): Splice[] {
+function addMembers(tree: JsonTree, { path, members }: Addition): Splice[] {
   const root = tree.containerAt(tree.rootStart ?? 0);
   const { container, opensUp } = descend(tree, root, path);
   return addItem(tree, container, newItem(members, styleOf(tree, root), opensUp));

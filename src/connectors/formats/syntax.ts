@@ -12,9 +12,12 @@ export interface Syntax {
   offsetsIn(text: string): (path: DataPath) => number;
   /** Splices an edit into the text. The text is valid, and the edit is known to fit its data. */
   apply(text: string, edit: Edit): string;
-  /** Adds to a map or list that is not empty, in one pass. Undefined leaves them to `apply`, one by one. */
-  addMembers?(text: string, path: DataPath, members: readonly NewMember[]): string | undefined;
+  /** Makes additions in one pass. The innermost come first. Undefined leaves them to `apply`, one by one. */
+  addAll?(text: string, additions: readonly Addition[]): string | undefined;
 }
 
-/** With no key, an item of a list. */
-export type NewMember = readonly [key: string | undefined, value: Json];
+/** New members for a map or list that is not empty. An item of a list has no key. */
+export interface Addition {
+  readonly path: DataPath;
+  readonly members: readonly (readonly [key: string | undefined, value: Json])[];
+}

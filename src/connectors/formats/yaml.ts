@@ -5,12 +5,12 @@ import { pathName } from './data';
 import { ConfigSyntaxError, type DataPath, type Edit, type Json } from './format';
 import { addLinesAtEnd } from './lines';
 import { applySplices, lineNumberAt, type Splice } from './splices';
-import type { NewMember, Syntax } from './syntax';
+import type { Addition, Syntax } from './syntax';
 import { addEntries, clearValue, fillValue, removeEntry, replaceInLine } from './yamlBlocks';
 import { type Entry, entriesOf, type Outline, outlineOf, parseYaml, spanOf, written } from './yamlOutline';
 import { blockLines, renderFlow, renderFlowItem } from './yamlText';
 
-export const yaml: Syntax = { maxMegabytes: 5, parse, offsetsIn, apply, addMembers };
+export const yaml: Syntax = { maxMegabytes: 5, parse, offsetsIn, apply, addAll };
 
 const MAX_ALIAS_EXPANSION = 10_000;
 
@@ -82,13 +82,16 @@ function apply(text: string, edit: Edit): string {
   return applySplices(text, fillValue(outline, entry, edit.value));
 }
 
-function addMembers(text: string, path: DataPath, members: readonly NewMember[]): string | undefined {
+function addAll(text: string, additions: readonly Addition[]): string | undefined {
   const outline = outlineOf(text);
-  const { node, entries } = descend(outline, path);
-  const last = entries.at(-1);
-  if (!last || isFlow(node)) return undefined;
-  const added = typeof last.key === 'number' ? members.map(([, value]) => value) : Object.fromEntries(members);
-  return applySplices(text, [addEntries(outline, last, added)]);
+  const splices = additions.flatMap(({ path, members }) => {
+    const { node, entries } = descend(outline, path);
+    const last = entries.at(-1);
+    if (!last || isFlow(node)) return [];
+    const added = typeof last.key === 'number' ? members.map(([, value]) => value) : Object.fromEntries(members);
+    return addEntries(outline, last, added);
+  });
+  return splices.length === additions.length ? applySplices(text, splices) : undefined;
 }
 
 function add(outline: Outline, place: Place, key: string | undefined, value: Json): Splice[] {

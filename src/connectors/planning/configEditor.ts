@@ -156,6 +156,7 @@ export class ConfigEditor {
   }
 
   private textWithoutUs(): string | undefined {
+    if (this.record.createdFile && this.record.original === shortHash('') && this.isAsWritten) return undefined;
     this.removeEmptyContainers();
     // Required keys stay as long as the user has anything else in the file.
     const keys = membersOf(this.data).map(([key]) => String(key));
