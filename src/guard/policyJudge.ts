@@ -1,6 +1,7 @@
 import { join, normalize } from 'node:path';
 import { messageOf } from '../core/errors';
 import type { Finding } from '../core/findings';
+import { shortHash } from '../core/hash';
 import type { HookFiles } from '../core/hookFiles';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
@@ -28,6 +29,8 @@ export class PolicyJudge implements Judge {
   private readonly projectFiles: ProjectFiles;
   /** By the file that names them, the unknown rule ids that were last reported. */
   private readonly reported = new Map<string, string>();
+  /** What the latest shell commands were found to change, so that none is read again once it has run. */
+  private readonly changed = new Map<string, string[]>();
 
   constructor(
     private readonly machine: Machine,
@@ -44,6 +47,7 @@ export class PolicyJudge implements Judge {
       const places = new Places(this.machine, this.paths, call);
       inspection = new Inspection(this.policyIn(call.project, settings), places, this.hookFiles, until);
       inspectTool(call, inspection);
+      if (call.tool.kind === 'shell') setNewest(this.changed, keyOf(call), changedIn(inspection), MOST_REMEMBERED);
       await inspection.finish();
     } catch (error) {
       const cause = error instanceof PastLimit ? `it ${error.message}` : `of an error (${messageOf(error)})`;
@@ -55,6 +59,8 @@ export class PolicyJudge implements Judge {
 
   /** The files in its project that a call would change, as far as its text names them. It judges nothing. */
   filesChangedBy(call: Call, settings: GuardSettings): string[] {
+    const known = this.changed.get(keyOf(call));
+    if (known) return known;
     const places = new Places(this.machine, this.paths, call);
     const inspection = new Inspection(new Policy(settings, []), places, this.hookFiles, Date.now() + READING_MS);
     try {
@@ -62,8 +68,7 @@ export class PolicyJudge implements Judge {
     } catch {
       // What was found before a limit still holds.
     }
-    const files = [...inspection.changed].filter((path) => isKnown(path) && isWithin(places.project, path));
-    return files.slice(0, MOST_CHANGED).map((path) => normalize(places.native(path)));
+    return changedIn(inspection);
   }
 
   ruleIds(project: Project, settings: GuardSettings): string[] {
@@ -94,4 +99,13 @@ export class PolicyJudge implements Judge {
     if (unknown) reportProblem(this.paths, { subject, message, file });
     else clearProblem(this.paths, subject);
   }
+}
+
+function keyOf({ cwd, tool }: Call): string {
+  return tool.kind === 'shell' ? shortHash(cwd, tool.folder ?? '', tool.command) : '';
+}
+
+function changedIn({ changed, places }: Inspection): string[] {
+  const files = [...changed].filter((path) => isKnown(path) && isWithin(places.project, path));
+  return files.slice(0, MOST_CHANGED).map((path) => normalize(places.native(path)));
 }

@@ -4,12 +4,10 @@ import * as z from 'zod';
 import { RECALL_NOTICE, recallBlock } from '../core/recallBlock';
 import { type MemoryRecord, RECORD_KINDS } from '../core/records';
 import { clip, oneLine } from '../core/text';
-import type { Caller } from '../hookServer/api';
 import type { HubClient } from '../hookServer/client';
 import { labelOf } from '../memory/recordLabel';
 import { summaryLines } from '../memory/sessionText';
-
-export type CallerOf = (tool: string, input: Record<string, unknown>, meta?: Record<string, unknown>) => Caller;
+import { type CallerOf, said } from './toolParts';
 
 const EXCERPT_LENGTH = 500;
 const TURNS = { perPage: 30, length: 2000 };
@@ -80,7 +78,7 @@ export function addMemoryTools(server: McpServer, hub: HubClient, callerOf: Call
     },
     async (input, { _meta }) => {
       const { id } = await hub.call('remember', { caller: callerOf('memory_store', input, _meta), text: input.text });
-      return { content: [{ type: 'text', text: `Stored as ${id}.` }], structuredContent: { id } };
+      return { ...said(`Stored as ${id}.`), structuredContent: { id } };
     },
   );
 
@@ -96,7 +94,7 @@ export function addMemoryTools(server: McpServer, hub: HubClient, callerOf: Call
       const missing = result.unknown.length > 0 ? ` Not found in this project: ${result.unknown.join(', ')}.` : '';
       const text = `Forgot ${result.forgotten.length}.${missing}`;
       return {
-        content: [{ type: 'text', text }],
+        ...said(text),
         structuredContent: { ...result },
         isError: result.unknown.length > 0,
       };
@@ -113,5 +111,5 @@ function recalled(
   const lines = [...heading, ...results.map((record) => `- ${labelOf(record)}: ${layOut(record.text)}`)];
   const text = lines.length > 0 ? recallBlock(lines) : 'Nothing found.';
   // Claude Code and Codex show their model the structured part only, so it carries the notice too.
-  return { content: [{ type: 'text', text }], structuredContent: { notice: RECALL_NOTICE, ...more, results } };
+  return { ...said(text), structuredContent: { notice: RECALL_NOTICE, ...more, results } };
 }

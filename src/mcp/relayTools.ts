@@ -1,9 +1,8 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { HubClient } from '../hookServer/client';
 import { askText, mailText, peersText, sentText } from '../relay/wording';
-import type { CallerOf } from './memoryTools';
+import { type CallerOf, said } from './toolParts';
 
 const to = z.string().describe('A name from relay_peers, or "user".');
 const text = z.string();
@@ -56,9 +55,4 @@ export function addRelayTools(server: McpServer, hub: HubClient, callerOf: Calle
       return said(askText(await hub.call('ask', { caller: callerOf('relay_ask', input, _meta), ...request }, signal)));
     },
   );
-}
-
-/** With no structured part, since some harnesses would show their model that in place of the frames. */
-function said(text: string): CallToolResult {
-  return { content: [{ type: 'text', text }] };
 }

@@ -7,9 +7,10 @@ import type { Machine } from '../core/machine';
 import { MCP_SERVER_NAME, VERSION } from '../core/product';
 import type { HubClient } from '../hookServer/client';
 import { ringBells } from './bells';
-import { addMemoryTools, type CallerOf } from './memoryTools';
+import { addMemoryTools } from './memoryTools';
 import { addRelayTools } from './relayTools';
 import { addSpawnTool } from './spawnTool';
+import type { CallerOf } from './toolParts';
 
 const INSTRUCTIONS =
   'Memory that all AI coding assistants on this project share. Search it before working out again what an earlier ' +

@@ -4,7 +4,7 @@ import type { Machine } from '../core/machine';
 import type { HubClient } from '../hookServer/client';
 import { spawnWorker } from '../hookServer/errands/spawnWorker';
 import { startedText, statusText } from '../relay/workers/wording';
-import type { CallerOf } from './memoryTools';
+import { type CallerOf, said } from './toolParts';
 
 export function addSpawnTool(server: McpServer, machine: Machine, hub: HubClient, callerOf: CallerOf): void {
   server.registerTool(
@@ -23,16 +23,13 @@ export function addSpawnTool(server: McpServer, machine: Machine, hub: HubClient
     async (input, { _meta }) => {
       const { harness, task, worktree, cancel } = input;
       const caller = callerOf('relay_spawn', input, _meta);
-      if (cancel && !task) {
-        return {
-          content: [{ type: 'text', text: statusText(await hub.call('cancelWorker', { caller, name: cancel })) }],
-        };
-      }
+      if (cancel && !task) return said(statusText(await hub.call('cancelWorker', { caller, name: cancel })));
       if (!harness || !task || cancel) throw new Error('Give either `harness` and `task`, or `cancel`.');
       const { worker, leave } = await spawnWorker(machine, hub.runtimeFolder, { caller, harness, task, worktree });
       leave();
-      const text = `${startedText(worker)} Its result will come as a message, so do not poll. Steer it with relay_send.`;
-      return { content: [{ type: 'text', text }] };
+      return said(
+        `${startedText(worker)} Its result will come as a message, so do not poll. Steer it with relay_send.`,
+      );
     },
   );
 }

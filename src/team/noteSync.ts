@@ -1,6 +1,7 @@
 import { shortHash } from '../core/hash';
 import type { MemoryRecord } from '../core/records';
 import type { NoteStore } from '../core/team';
+import { printable } from '../core/text';
 import type { Edit } from './clone';
 import {
   LONGEST_NOTE,
@@ -37,7 +38,7 @@ export async function receiveNotes(
   const byId = new Map(local.map((note) => [sharedIdOf(note.id), note]));
   const wanted = [...offered.values()].flatMap(({ id, text, time, harness, author }): MemoryRecord[] => {
     const original: MemoryRecord = { id, session: '', harness, kind: 'note', time, text };
-    const copy = { ...original, id: shortHash('team', id), author, team: remote.id };
+    const copy = { ...original, id: shortHash('team', id), text: printable(text), author, team: remote.id };
     const held = byId.get(copy.id);
     const isAnothers = byId.has(id) || (held?.team ?? remote.id) !== remote.id;
     const isForgotten = store.isForgotten(key, original) || store.isForgotten(key, copy);

@@ -8,7 +8,7 @@ import { type AssetState, changeOf, installedOf, isPending, REMOVED, type Remote
 export function statusOf(
   paths: HubPaths,
   remotes: readonly RemoteState[],
-  pulls: ReadonlyMap<string, string> = new Map(),
+  pulls: ReadonlyMap<string, string>,
 ): TeamStatus {
   const isThere = (asset: AssetState): boolean => asset.offered.version !== REMOVED || !!installedOf(asset);
   return {

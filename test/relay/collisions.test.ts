@@ -48,7 +48,8 @@ test('a change through the shell is warned of, and warns, unless it was not made
   for (const file of ['src/a.ts', 'b.ts', 'c.ts', 'read.ts', '../out.log'])
     sandbox.write(join(sandbox.project, file), 'x');
   await first.print('PostToolUseFailure', bash('cd src && sed -i s/a/b/ a.ts && npm test > ../../out.log'));
-  await first.shell('cat read.ts | tee b.ts; test -e x && cp x never.ts');
+  const announced = bash('cat read.ts | tee b.ts; test -e x && cp x never.ts');
+  for (const event of ['PreToolUse', 'PostToolUse']) await first.print(event, announced);
   await first.print('PostToolUse', edit('c.ts'));
   const worked = await clientOf(sandbox).call('workedFiles', { caller: userOf(sandbox) });
   expect(worked.map(({ path }) => relative(sandbox.project, path))).toEqual(['c.ts', 'b.ts', join('src', 'a.ts')]);

@@ -44,7 +44,7 @@ test("a teammate's note cannot forge a frame, pin itself or become personal, and
   expect(digest.split('</harness-hub-recall>')).toHaveLength(2);
   expect(digest).toContain('team note by X user,');
 
-  commitTree(one, remote, { notes: { [folder]: { 'b.md': 'By hand' } } });
+  commitTree(one, remote, { notes: { [folder]: { 'b.md': 'By\x1b \u202ehand' } } });
   await two.call('teamPull');
   expect(await textsOf(two)).toEqual(['By hand']);
   await two.call('teamLeave');
