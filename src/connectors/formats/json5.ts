@@ -32,11 +32,17 @@ function parseJson5(text: string): unknown {
 }
 
 function read(text: string): { tokens: Token[]; document?: DocumentNode } {
-  const tokens = tokenize(text, { mode: 'json5' });
-  const count = (pattern: RegExp): number => tokens.filter(({ type }) => pattern.test(type)).length;
-  // The parser would blame the last token.
-  if (count(/^LBra/) > count(/^RBra/)) throw new ConfigSyntaxError(UNCLOSED, lineNumberAt(text, text.trimEnd().length));
-  return tokens.every(isComment) ? { tokens } : { tokens, document: parse(text, { mode: 'json5' }) };
+  try {
+    const document = parse(text, { mode: 'json5', tokens: true });
+    return { tokens: document.tokens ?? [], document };
+  } catch (error) {
+    const tokens = tokenize(text, { mode: 'json5' });
+    if (tokens.every(isComment)) return { tokens };
+    const count = (pattern: RegExp): number => tokens.filter(({ type }) => pattern.test(type)).length;
+    if (count(/^LBra/) <= count(/^RBra/)) throw error;
+    // The parser blames the last token.
+    throw new ConfigSyntaxError(UNCLOSED, lineNumberAt(text, text.trimEnd().length));
+  }
 }
 
 function treeOf(text: string): JsonTree {

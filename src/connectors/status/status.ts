@@ -36,10 +36,12 @@ export function connectedAmong(draft: Draft, harnesses: readonly Harness[]): Har
 
 /** What the user must still do before a connected harness runs our hooks. */
 export function stepsLeftFor(draft: Draft, harness: Harness): string[] {
-  const { review, parts } = harness.wiring;
+  const { review } = harness.wiring;
   if (!review) return [];
   const reviews = orConfigError(() =>
-    sitesOf(draft, harness).map((site) => review(site, installedHooks(draft, parts(site)))),
+    sitesOf(draft, harness).map((site) =>
+      review(site, installedHooks(draft, connectionAt(draft, harness, site)?.parts ?? [])),
+    ),
   );
   if (reviews instanceof ConfigError) return [reviews.message];
   return [
