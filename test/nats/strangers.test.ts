@@ -78,7 +78,7 @@ test('a machine that vanishes is no longer listed, and a hub with mail for it ha
   const isBusy = async () => {
     await a.sandbox.cli(['stop']);
     const hub = new Hub(a.sandbox.machine, () => {}, 'headless');
-    await hub.relay.machines.follow();
+    await hub.features.relay.machines.follow();
     const answer = hub.isBusy();
     await hub.close();
     return answer;

@@ -1,8 +1,10 @@
 // Each test loads the installed loader file in a process of its own, and calls its hooks as the harness would.
 import { rmSync } from 'node:fs';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { statesIn } from '../relay/support';
 import { clientOf } from '../support/hooks';
+import { runtimeFolder } from '../support/sandbox';
 import { scriptedHub } from '../support/scriptedHub';
 import { useSandbox } from '../support/useSandbox';
 
@@ -153,4 +155,21 @@ describe.for(Object.keys(LOADERS))('%s', (id) => {
     expect(await checks()).toContainEqual(expect.objectContaining(fault));
     expect(await withPlugin((plugin) => typeof plugin)).toBe(id === 'pi' ? 'function' : 'object');
   });
+});
+
+test('mail is queued again when OpenCode refuses the turn that was to carry it', async () => {
+  const { sandbox, withPlugin } = await connected('opencode');
+  const turn = async (plugin, directory) => {
+    const offered = [];
+    const promptAsync = async ({ body }) => offered.push(body.parts[0].text) && { error: 'refused' };
+    const hooks = await plugin.server({ directory, client: { session: { get: async () => ({}), promptAsync } } });
+    await hooks['chat.message']({ sessionID: 's' }, { message: { id: 'm' }, parts: [] });
+    const { execFileSync } = process.getBuiltinModule('node:child_process');
+    execFileSync(process.execPath, [process.env.CLI, 'send', 's', 'news', '--as', 'peer']);
+    await hooks.event({ event: { type: 'session.idle', properties: { sessionID: 's' } } });
+    return offered;
+  };
+  await clientOf(sandbox).call('questions', {});
+  expect(await withPlugin(turn, { CLI: join(runtimeFolder, 'cli.mjs') })).toEqual([expect.stringContaining('> news')]);
+  await expect.poll(() => statesIn(sandbox)).toEqual(['queued']);
 });

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { TIMEOUT_SECONDS } from '../../connectors/dialect';
@@ -40,6 +41,15 @@ export class HubLink {
     return (await answer()) ?? {};
   }
 
+  /** For a stop that the plugin holds by a call of its own. If `hold` fails, the mail in its text is queued again. */
+  async sendStop(event: string, payload: object, hold: (text: string) => Promise<boolean>): Promise<void> {
+    const id = randomUUID();
+    const { hold: text } = await this.send(event, payload, id);
+    if (!text || (await this.guarded(hold)(text))) return;
+    const deadline = AbortSignal.timeout(PATIENCE_SECONDS * 1000);
+    await this.guarded(() => this.handOver(this.requestOf(event, payload, id), HANDED_OVER.unheard, deadline))();
+  }
+
   /**
    * Calls `wake` with the mail that may wake one of these sessions, until the returned function is called. `wake` says
    * whether the session now has that mail.
@@ -69,9 +79,8 @@ export class HubLink {
   }
 
   private async deliver(event: string, payload: object, id?: string): Promise<string> {
-    const { harness, flags } = this;
-    const request = hookRequest({ harness, event, flags, id, parent: process.pid }, Buffer.from(jsonOf(payload)));
-    const point = findHarness(harness)?.dialect?.points[event];
+    const request = this.requestOf(event, payload, id);
+    const point = findHarness(this.harness)?.dialect?.points[event];
     const isGuarded = point?.can.includes('deny');
     const allowedMs = (point?.timeoutSeconds ?? TIMEOUT_SECONDS.quick) * 1000 - MARGIN_MS;
     // Where time is short, half of it is kept for the Node client's own verdict, and none goes on starting a hub.
@@ -97,6 +106,11 @@ export class HubLink {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  private requestOf(event: string, payload: object, id: string | undefined): Request {
+    const { harness, flags } = this;
+    return hookRequest({ harness, event, flags, id, parent: process.pid }, Buffer.from(jsonOf(payload)));
   }
 
   /** The Node client starts a hub or spools the event. Past the deadline it carries on, and finds that nobody listens. */

@@ -48,19 +48,23 @@ function hooksFor(hub: HubLink, { directory, client }: Instance): object {
     return data?.parentID && ((await rootOf(data.parentID)) ?? data.parentID);
   });
 
-  async function send(event: string, sessionID: string, payload: object, id?: string): ReturnType<HubLink['send']> {
+  async function placed(sessionID: string, payload: object): Promise<object> {
     if (!roots.has(sessionID)) roots.set(sessionID, rootOf(sessionID));
-    return hub.send(event, { directory, sessionID, rootID: await roots.get(sessionID), servers, ...payload }, id);
+    return { directory, sessionID, rootID: await roots.get(sessionID), servers, ...payload };
+  }
+
+  async function send(event: string, sessionID: string, payload: object, id?: string): ReturnType<HubLink['send']> {
+    return hub.send(event, await placed(sessionID, payload), id);
   }
 
   async function endTurn(id: string): Promise<void> {
     const turn = turns.get(id);
     if (!turn) return;
     turns.delete(id);
-    const { hold } = await send(exitsWhenIdle ? 'session.idle.last' : 'session.idle', id, turn);
-    if (!hold) return;
-    held.add(id);
-    await startTurn(id, hold);
+    await hub.sendStop(exitsWhenIdle ? 'session.idle.last' : 'session.idle', await placed(id, turn), (text) => {
+      held.add(id);
+      return startTurn(id, text);
+    });
   }
 
   async function startTurn(id: string, text: string): Promise<boolean> {
