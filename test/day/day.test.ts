@@ -31,8 +31,8 @@ test('a day of work is captured once, asks and tells once, and outlasts a closed
   const rounds = inject('rounds');
   for (let round = 0; round < rounds; round++) {
     const sessions = CREW.map((driver, at) => ({
-      // Claude Code would put the question in its own dialog, which a run with no terminal lacks.
-      ...sessionOf(driver, done.length + at, { deploys: at > 0 && round % 4 === at, reports: round % 3 === at }),
+      // The others have a dialog of their own, so their questions never come to the editor.
+      ...sessionOf(driver, done.length + at, { deploys: driver.id === 'codex' && round % 3 === 0, reports: round % 3 === at }),
       place: (round + at) % 2,
     }));
     const work = sessions.map(({ driver, prompt, steps, place }) =>
