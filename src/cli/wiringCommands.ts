@@ -29,7 +29,7 @@ export function addWiringCommands(program: Command): void {
         'local',
       ]),
     )
-    .option('--yes', 'with --purge, do not ask first; needed with no terminal')
+    .option('--yes', 'with --purge, do not ask first')
     .action(async (chosen, options, command) => {
       if (!options.purge) return (await import('./commands/connect')).uninstall(chosen, options);
       if (chosen.length > 0) command.error('error: --purge is for every harness, so it takes no id');

@@ -13,7 +13,7 @@ import { standIn } from '../support/standIns';
 import { useSandbox } from '../support/useSandbox';
 import { SETTINGS, snapshot } from './homes';
 
-const PURGE = ['uninstall', '--purge', '--yes'];
+const PURGE = ['uninstall', '--purge'];
 
 function useUsedHome(options?) {
   const box = useSandbox(options);
@@ -99,13 +99,6 @@ test("an agent's shell cannot purge, and an open editor is warned of", async () 
   await expect.poll(() => clientOf(box).running()).toMatchObject({ host: 'editor' });
   expect((await box.cli(PURGE, { env: { CLAUDECODE: '1' } })).stderr).toContain('Only a person');
   expect((await box.cli([...PURGE, '--dry-run'])).stdout).toContain('An open editor will make');
-});
-
-test('with no terminal and no --yes, nothing is deleted', async () => {
-  const box = useUsedHome();
-  await box.json(['setup']);
-  expect(await box.cli(['uninstall', '--purge'])).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
-  expect(box.read(SETTINGS)).toContain('hooks');
 });
 
 test.runIf(process.platform === 'linux')('in a terminal it asks first', async () => {

@@ -87,7 +87,7 @@ async function useFrom(box, prefix) {
   rmSync(prefix, { recursive: true });
   const launcher = join(box.paths.bin, 'harness-hub');
   await work(launcher, 'payroll');
-  await output(box.run(launcher, ['uninstall', '--purge', '--yes']));
+  await output(box.run(launcher, ['uninstall', '--purge']));
   assert.deepEqual([box.read(SETTINGS), existsSync(box.paths.root)], [ORIGINAL, false]);
 }
 

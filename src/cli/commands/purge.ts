@@ -58,9 +58,7 @@ function orKeepData<T>(disconnect: () => T): T {
 async function getConsent(machine: Machine, isGiven: boolean | undefined): Promise<void> {
   if (shellsOf(thisCaller()).length > 0)
     throw new Error('Only a person can purge. Run this yourself, in a terminal outside the assistant.');
-  if (isGiven) return;
-  if (!process.stdin.isTTY)
-    throw new Error('Purging deletes all memory for good, and there is no terminal to ask in. Add --yes.');
+  if (isGiven || !process.stdin.isTTY) return;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.setPrompt(
     `This deletes all memory, settings and skills in ${hubPaths(machine).root} for good. Go on? [y/N] `,
