@@ -2,9 +2,10 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { findEditor, openEditor } from './editor.mjs';
 import { ScratchHome } from './scratchHome.mjs';
-import { playSessions } from './sessions.mjs';
+import { furnish, playSessions } from './sessions.mjs';
 
 const TOUR = ['status', 'sessions', 'search refund cents', 'skills suggest', 'inbox --history', 'guard log'];
 
@@ -16,7 +17,7 @@ if (process.argv.length > 2) {
 const scratch = new ScratchHome(realpathSync.native(mkdtempSync(join(tmpdir(), 'hh-demo-'))));
 console.log(`Playing sample sessions in ${scratch.root}…`);
 try {
-  playSessions(scratch);
+  furnish(scratch);
   const editor = findEditor();
   if (!editor) console.log('No editor that can run with a scratch profile was found on PATH.');
   const command = scratch.writeCommand();
@@ -25,7 +26,16 @@ try {
     `\nAll of the demo is in ${scratch.root}. To remove it, run the same command with "stop" and delete that folder.\n`,
   );
   // The sample sessions are live for as long as this process is, since it stands in for their harnesses.
-  if (editor) openEditor(editor, scratch);
+  const closed = editor && openEditor(editor, scratch);
+  // Events lose their text when the hub moves, so the sessions wait until the editor has taken it.
+  if (closed) await untilEditorHasHub(closed);
+  playSessions(scratch);
+  await closed;
 } finally {
   scratch.cli(['stop']);
+}
+
+async function untilEditorHasHub(closed) {
+  const isClosed = () => Promise.race([closed.then(() => true), delay(1000, false)]);
+  while (!(await isClosed())) if (JSON.parse(scratch.cli(['status', '--json'])).hub.host === 'editor') return;
 }

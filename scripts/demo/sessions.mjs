@@ -22,12 +22,16 @@ This window has a scratch home and profile, so nothing that you do here reaches 
 `,
 };
 
-/** Connects three harnesses and plays their work through the real hooks and commands. */
-export function playSessions(scratch) {
+/** A project with two notes, and three harnesses that are connected. */
+export function furnish(scratch) {
   for (const [path, text] of Object.entries(FILES)) scratch.write(path, text);
   scratch.cli(['connect', 'claude-code', 'codex', 'qwen']);
   scratch.cli(['remember', '--pin', 'Prices are whole cents, never floats.']);
   scratch.cli(['remember', 'Refunds go through the ledger service.']);
+}
+
+/** Plays their work through the real hooks and commands. */
+export function playSessions(scratch) {
   release(new Session(scratch, 'claude-code', 'release-1'), '1.1.0').end();
   release(new Session(scratch, 'codex', 'release-2'), '1.2.0').end();
   const qwen = release(new Session(scratch, 'qwen', 'release-3'), '1.3.0');
