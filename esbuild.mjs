@@ -78,6 +78,8 @@ const bundles = await Promise.all([
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     plugins: [vscodeOnce],
+    // For F5: breakpoints in the source, and variables under their own names.
+    ...(process.argv.includes('--debug') && { sourcemap: true, minify: false }),
   }),
   build({
     ...common,
