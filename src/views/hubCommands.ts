@@ -8,6 +8,7 @@ import { inform } from './ui/messages';
 export function hubCommands({ paths, wiring, monitor }: Context): Commands {
   return {
     refresh: () => monitor.refresh(),
+    showSentence: ([sentence]) => sentence && inform(sentence),
     installCommand: async () => {
       const { path, advice = 'Try "harness-hub status" in a terminal.' } = await wiring.call('installCommandLink');
       inform(`Installed ${path}. ${advice}`);

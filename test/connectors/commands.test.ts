@@ -27,7 +27,7 @@ describe('setup, connect and uninstall', () => {
     expect(code).toBe(0);
     expect(stdout).toContain(`--- ${home.at(CONFIG)}\n+++ ${home.at(CONFIG)}\n@@`);
     expect(stdout).toContain('\n+[mcp_servers.hub]\n');
-    expect(stdout).toMatch(/allows mcp__hub__memory_search, .*mcp__hub__memory_store, .* without asking/);
+    expect(stdout).toMatch(/allows memory_search, .*memory_store, .* without asking/);
     expect(snapshot(home.home)).toEqual(before);
   });
 

@@ -128,6 +128,7 @@ test('a harness is seen working only once a hook has fired', async () => {
 });
 
 test('a click on an entry opens its file at the entry', async () => {
+  await first.row('Claude Code').click();
   await first.row('settings.json').click();
   expect(await first.row('PostToolUseFailure').getAttribute('aria-label')).toMatch(/^PostToolUseFailure, hook/);
   await first.row('PostToolUseFailure').click();

@@ -53,7 +53,8 @@ test('new harnesses are offered in one notification that says what is captured',
 });
 
 test('a harness shows its version, its abilities and the entries of others, which open at their line', async () => {
-  await window.row('Version 2.1.7').click();
+  await window.row('Claude Code').click();
+  await window.row('version 2.1.7').click();
   await window.expectRow('Tested against the real program');
   await window.expectRow('A tool call can be denied');
   await window.row('Other entries').click();
@@ -61,7 +62,8 @@ test('a harness shows its version, its abilities and the entries of others, whic
   await expect.poll(() => window.cursor()).toEqual({ tab: 'settings.json', line: 6 });
   await window.screenshot('21-details');
   await window.row('Claude Code').click();
-  await window.expectRow('Version unknown');
+  await window.row('until you approve').click();
+  await window.press(window.toasts('until you approve'), 'OK');
   await window.tidy();
 });
 

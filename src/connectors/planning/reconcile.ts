@@ -1,4 +1,4 @@
-import { OWNER_MARK } from '../../core/product';
+import { MCP_SERVER_NAME, OWNER_MARK } from '../../core/product';
 import type { Harness } from '../harness';
 import { type ConfigFile, type ConfigPart, isInConfig, type Part, pathOf } from '../parts';
 import { putDefinition, removeDefinition } from '../skills/definitions';
@@ -88,7 +88,9 @@ function editConfig(
   const hooksLast = wanted.toSorted((a, b) => Number(a.kind === 'hook') - Number(b.kind === 'hook'));
   for (const part of hooksLast) putEntries(editor, part);
 
-  const granted = missing.filter((part) => findPermission(editor.data, part)).map(permissionName);
+  const granted = missing
+    .filter((part) => findPermission(editor.data, part))
+    .map((part) => permissionName(part).replace(`mcp__${MCP_SERVER_NAME}__`, ''));
   if (granted.length > 0) draft.notes.add(`${file.path} allows ${granted.join(', ')} without asking.`);
 
   for (const [index, { name, path }] of foreignHooks().entries()) {

@@ -1,19 +1,20 @@
 import * as vscode from 'vscode';
 import { plural } from '../../core/text';
 import { copyTooltip } from '../servers/serverRows';
-import { Row } from '../ui/rows';
+import { Row, sentenceRow } from '../ui/rows';
+import { facts } from '../ui/words';
 import type { Survey, SurveyedHarness } from '../wiring/survey';
 
 /** One row with the harness's version, which opens to what it can and cannot do. */
-export function aboutRow(harness: SurveyedHarness, version = 'unknown'): Row {
+export function aboutRow(harness: SurveyedHarness, version: string | undefined): Row {
   const { proof, can, cannot } = harness.profile;
   const rows = (labels: readonly string[], icon: string): Row[] =>
-    labels.map((label) => new Row({ label, icon: new vscode.ThemeIcon(icon) }));
+    labels.map((label) => sentenceRow(label, new vscode.ThemeIcon(icon)));
   return new Row({
     id: `${harness.id}:about`,
-    label: `Version ${version}`,
-    description: cannot.length > 0 ? `what it can do, and ${plural(cannot.length, 'limit')}` : 'what it can do',
-    icon: new vscode.ThemeIcon('versions'),
+    label: 'What it can do',
+    description: facts(version && `version ${version}`, cannot.length > 0 && plural(cannot.length, 'limit')),
+    icon: new vscode.ThemeIcon('checklist'),
     children: [...rows([proof], 'beaker'), ...rows(can, 'check'), ...rows(cannot, 'circle-slash')],
   });
 }

@@ -16,7 +16,7 @@ type Harnesses = readonly SurveyedHarness[];
 
 export const CONSENT =
   'Prompts, answers and tool calls are stored on this machine with secrets redacted, and recalled text is sent to ' +
-  "each connected harness's model.";
+  "each connected harness's model. A guard stops destructive tool calls.";
 
 const NOTHING_TO_DO: Record<keyof typeof APPLIES, string> = {
   connect: 'No harness is waiting to be connected.',

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { EntryStatus, ProjectStatus } from '../../connectors/report';
-import { failureRow, ICONS, Row } from '../ui/rows';
+import { failureRow, ICONS, Row, sentenceRow } from '../ui/rows';
 import { withTilde } from '../ui/words';
 import type { Survey, SurveyedHarness } from '../wiring/survey';
 import { aboutRow, foreignRows } from './detailRows';
@@ -17,7 +17,7 @@ const ENTRY_KINDS: Record<EntryStatus['kind'], { readonly noun: string; readonly
 };
 
 const IN_PROJECT_ONLY = { text: 'connected in this project only', icon: ICONS.ready };
-/** With more harnesses than this, only those in trouble start open. */
+/** With more harnesses than this, one with only a step left does not start open. */
 const FEW = 3;
 
 /** A harness, then what the user should know about it, our entries by file, and the entries of others. */
@@ -30,6 +30,7 @@ export function harnessRow(harness: SurveyedHarness, survey: Survey, version: st
   const wholeFiles = entries.filter(({ kind }) => kind === 'skill' || kind === 'definition' || kind === 'file');
   const files = new Set(entries.filter((entry) => !wholeFiles.includes(entry)).map(({ file }) => file));
   const actions = Object.entries(APPLIES).flatMap(([action, applies]) => (applies(harness) ? [action] : []));
+  const notices = noticeRows(harness);
   return new Row({
     id,
     label: harness.name,
@@ -38,14 +39,14 @@ export function harnessRow(harness: SurveyedHarness, survey: Survey, version: st
     subjects: [id],
     actions: harness.profile.hasProjectHooks ? [...actions, 'connectProject'] : actions,
     children: [
-      ...noticeRows(harness),
+      ...notices,
       aboutRow(harness, version),
       ...[...files].map((file) => fileRow(harness, file)),
       ...wholeFiles.map(entryRow),
       ...inProjects,
       ...foreignRows(harness, survey),
     ],
-    expanded: state === 'connected' ? survey.harnesses.length <= FEW : state !== 'detected',
+    expanded: state === 'connected' ? notices.length > 0 && survey.harnesses.length <= FEW : state !== 'detected',
   });
 }
 
@@ -54,8 +55,8 @@ function noticeRows(harness: SurveyedHarness): Row[] {
   const update = updateAvailable ? ['An update of the entries is available.'] : [];
   return [
     ...(error ? [failureRow(error)] : []),
-    ...drift.map((label) => new Row({ label, icon: ICONS.changed })),
-    ...[...stepsLeft(harness), ...update].map((label) => new Row({ label, icon: new vscode.ThemeIcon('info') })),
+    ...drift.map((label) => sentenceRow(label, ICONS.changed)),
+    ...[...stepsLeft(harness), ...update].map((label) => sentenceRow(label, new vscode.ThemeIcon('info'))),
   ];
 }
 

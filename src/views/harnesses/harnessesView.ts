@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { projectRows } from '../instructions/instructionRows';
 import { setContext } from '../ui/commands';
-import { failureRow, ICONS, Row } from '../ui/rows';
+import { failureRow, ICONS, type Row, sentenceRow } from '../ui/rows';
 import { Tree } from '../ui/tree';
 import { harnessRow } from './harnessRows';
 
@@ -27,7 +27,7 @@ function rowsOf({ monitor: { survey, failure, versions } }: Context): Row[] {
   if (failure) return [failureRow(failure)];
   if (!survey) return [];
   return [
-    ...survey.problems.map(({ message }) => new Row({ label: message, icon: ICONS.warning })),
+    ...survey.problems.map(({ message }) => sentenceRow(message, ICONS.warning)),
     ...survey.harnesses.map((harness) => harnessRow(harness, survey, versions[harness.id])),
     ...projectRows(survey),
   ];

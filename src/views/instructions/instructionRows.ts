@@ -39,7 +39,7 @@ function projectRow(project: ProjectSurvey, survey: Survey): Row {
       ...(failure ? [failureRow(failure)] : []),
       ...project.instructions.map((instruction) => instructionRow(instruction, project)),
     ],
-    expanded: true,
+    expanded: failure !== undefined || project.instructions.some(({ state }) => state !== 'native'),
   });
 }
 

@@ -38,10 +38,10 @@ export class Row extends vscode.TreeItem {
     // A row that should now be open would stay closed if the editor took it for the same row.
     this.id = rest.id && `${this.collapsibleState}:${rest.id}`;
     this.description = literal(withTilde(description));
-    const lines = (tooltip ?? [label, description]).map(literal);
+    const lines = (tooltip ?? [label, description]).map(withTilde).map(literal);
     this.tooltip = lines.join('\n').trim();
     // A screen reader would get the tooltip alone, which may be only a path.
-    const spoken = new Set([literal(label), literal(description), ...lines]);
+    const spoken = new Set([`${this.label}`, this.description, ...lines]);
     this.accessibilityInformation = { label: [...spoken].filter(Boolean).join(', ') };
     this.iconPath = rest.icon;
     this.contextValue = rest.actions?.join(' ');
@@ -73,6 +73,11 @@ export function groupRows(
   return [new Row({ ...defaults, ...group, icon: new vscode.ThemeIcon(icon), children, expanded: true })];
 }
 
+/** Words that are too long for the side bar, which a click shows whole. */
+export function sentenceRow(sentence: string, icon: vscode.ThemeIcon): Row {
+  return new Row({ label: sentence, icon, subjects: [sentence], runs: 'showSentence' });
+}
+
 /** A failure, led by its cause: the path that its message starts with would fill the row. */
 export function failureRow({ message, file, line }: Failure): Row {
   return new Row({
@@ -80,6 +85,6 @@ export function failureRow({ message, file, line }: Failure): Row {
     description: file && `${basename(file)}:${line}`,
     tooltip: [message],
     icon: ICONS.error,
-    opens: { file, line },
+    ...(file ? { opens: { file, line } } : { subjects: [message], runs: 'showSentence' }),
   });
 }
