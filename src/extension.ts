@@ -12,7 +12,7 @@ import { announceMessages } from './views/agents/messageToasts';
 import { workerCommands } from './views/agents/workerCommands';
 import { createApi } from './views/api/createApi';
 import type { HarnessHubApi } from './views/api/declarations';
-import { createContext } from './views/context';
+import { type Context, createContext } from './views/context';
 import { approvalCommands } from './views/guard/approvalCommands';
 import { guardCommands } from './views/guard/guardCommands';
 import { QuestionToasts } from './views/guard/questionToasts';
@@ -44,7 +44,7 @@ import { showFailure } from './views/ui/messages';
 
 let hub: EmbeddedHub | undefined;
 
-/** Only registers things and starts threads: the hub and all work on config files run off the extension host's own. */
+/** Only registers things. The hub and all work on config files run in threads, which start once it has returned. */
 export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
   const machine = thisMachine();
   requireScratchHome(extension, machine);
@@ -89,8 +89,8 @@ export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
       new QuestionToasts(context, agents),
       new Announcer(context),
     );
-    hub = new EmbeddedHub(context.runtimeFolder, (error) => void showFailure(error, 'The hub stopped'));
-    context.wiring.call('installRuntime').catch((error) => showFailure(error, 'Harness Hub could not start'));
+    const starting = setImmediate(startThreads, context);
+    extension.subscriptions.push({ dispose: () => clearImmediate(starting) });
     return createApi(context, agents);
   } catch (error) {
     // VS Code itself tells the user nothing when activation fails.
@@ -101,6 +101,11 @@ export function activate(extension: vscode.ExtensionContext): HarnessHubApi {
 
 export async function deactivate(): Promise<void> {
   await hub?.dispose();
+}
+
+function startThreads({ runtimeFolder, wiring }: Context): void {
+  hub = new EmbeddedHub(runtimeFolder, (error) => void showFailure(error, 'The hub stopped'));
+  wiring.call('installRuntime').catch((error) => showFailure(error, 'Harness Hub could not start'));
 }
 
 /** Starting installs the code that every hook runs, so work in progress must not start in a contributor's own home. */

@@ -17,7 +17,8 @@ export class Workbench {
     await this.statusItem.click();
     const header = (name) => this.page.locator('.sidebar').getByRole('button', { name: `${name} Section` });
     await header('Harnesses').waitFor();
-    if ((await header('Agents').getAttribute('aria-expanded')) === 'true') await this.toggleView('Agents');
+    for (const name of ['Agents', 'Memory'])
+      if ((await header(name).getAttribute('aria-expanded')) === 'true') await this.toggleView(name);
     return this;
   }
 

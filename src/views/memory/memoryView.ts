@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Suggestion } from '../../memory/experience/suggestions';
 import type { Context } from '../context';
 import { suggestionRow } from '../skills/skillRows';
 import { setContext } from '../ui/commands';
@@ -8,7 +10,7 @@ import { literal } from '../ui/literal';
 import { oneAtATime } from '../ui/oneAtATime';
 import { failureRow, groupRows, Row } from '../ui/rows';
 import { Tree } from '../ui/tree';
-import { failureOf } from '../wiring/failure';
+import { type Failure, failureOf } from '../wiring/failure';
 import { restrictionsOf } from './captureState';
 import type { MemoryLink } from './memoryLink';
 import { importRow, listRow, noteRow, restrictionRow, reuniteRow, sessionRow } from './memoryRows';
@@ -27,9 +29,12 @@ const PAGE = 50;
 export class MemoryView {
   private readonly tree = new Tree('harnessHub.memory');
   private readonly refresh = oneAtATime(() => this.draw());
+  private readonly suggest = oneAtATime(() => this.readSuggestions());
   private readonly listeners: vscode.Disposable;
   /** How many rows of each list the user has asked for. */
   private readonly lengths = new Map<string, number>();
+  /** By folder. They take longer to work out than all else, so the view is drawn without waiting for them. */
+  private readonly suggestions = new Map<string, Suggestion[] | Failure>();
 
   constructor(
     private readonly context: Context,
@@ -63,25 +68,33 @@ export class MemoryView {
     const restrictions = restrictionsOf(this.context.monitor.survey?.memory).map(({ label }) => label);
     this.tree.view.description = isEmpty ? literal([...new Set(restrictions)].join(', ')) : '';
     setContext('memoryIs', welcomeFor(listings));
+    void this.suggest();
+  }
+
+  private async readSuggestions(): Promise<void> {
+    for (const folder of trustedRoots()) {
+      const found = await this.memory.read({ folder }, 'suggestions', {}).catch(failureOf);
+      if (isDeepStrictEqual(found, this.suggestions.get(folder) ?? [])) continue;
+      this.suggestions.set(folder, found);
+      void this.refresh();
+    }
   }
 
   private async listingOf(root: string): Promise<Listing> {
     const { memory } = this;
     const place = { folder: root };
     const [notesId, sessionsId] = [`notes ${root}`, `sessions ${root}`];
-    const [notes, { sessions, total }, suggested] = await Promise.all([
+    const [notes, { sessions, total }] = await Promise.all([
       memory.read(place, 'notes', {}),
       memory.read(place, 'sessions', { limit: this.lengthOf(sessionsId) }),
-      memory.read(place, 'suggestions', {}).then(
-        (suggestions) => suggestions.map((suggestion) => suggestionRow(root, suggestion)),
-        (error) => [failureRow(failureOf(error))],
-      ),
     ]);
     const hasNoneOfItsOwn = total === 0 && notes.every(({ personal }) => personal);
     const mayHaveMoved = hasNoneOfItsOwn && (await movedProjects(memory, root)).length > 0;
     const restrictions = restrictionsOf(this.context.monitor.survey?.memory).filter((each) => each.root === root);
     const noteRows = notes.slice(0, this.lengthOf(notesId)).map((note) => noteRow(root, note));
     const sessionRows = total > 0 ? sessions.map((session) => sessionRow(root, session)) : [importRow(root)];
+    const found = this.suggestions.get(root) ?? [];
+    const suggested = 'message' in found ? [failureRow(found)] : found.map((each) => suggestionRow(root, each));
     const rows = [
       ...restrictions.map((restriction) => restrictionRow(root, restriction)),
       ...(mayHaveMoved ? [reuniteRow(root)] : []),
