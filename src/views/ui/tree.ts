@@ -6,20 +6,26 @@ import { updateInPlace } from './updateInPlace';
 export class Tree {
   readonly view: vscode.TreeView<Row>;
   private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
-  private rows: readonly Row[] = [];
+  private rows: readonly Row[] | undefined;
+  private readonly waiting: ((rows: Row[]) => void)[] = [];
 
   constructor(id: string) {
     this.view = vscode.window.createTreeView<Row>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getTreeItem: (row) => row,
-        getChildren: (row) => row?.lazy?.read() ?? [...(row?.children ?? this.rows)],
+        getChildren: (row) => (row ? (row.lazy?.read() ?? [...row.children]) : this.roots()),
       },
     });
   }
 
   /** Redraws only the rows that differ, since a redraw takes away the tooltip or button under the pointer. */
   show(rows: readonly Row[]): void {
+    if (!this.rows) {
+      this.rows = rows;
+      for (const answer of this.waiting.splice(0)) answer([...rows]);
+      return;
+    }
     const updated = updateInPlace(this.rows, rows);
     if (!updated) this.rows = rows;
     if (updated?.length !== 0) this.changed.fire(updated);
@@ -28,5 +34,10 @@ export class Tree {
   dispose(): void {
     this.view.dispose();
     this.changed.dispose();
+  }
+
+  /** Waits for the first rows. Answering with none would show the text for an empty view, and cost another round trip. */
+  private roots(): Row[] | Promise<Row[]> {
+    return this.rows ? [...this.rows] : new Promise((answer) => this.waiting.push(answer));
   }
 }
