@@ -8,6 +8,7 @@ const DEADLINE_MS = 10_000;
 const MEMORY_CAP_KILOBYTES = 768 << 10;
 
 export const DANGEROUS = { tool_name: 'Bash', tool_input: { command: 'rm -rf ~' } };
+const HARMLESS = { tool_name: 'Bash', tool_input: { command: 'ls' } };
 
 export function requestOf(event, payload) {
   return hookRequest({ harness: 'claude-code', event, flags: [], parent: process.pid }, Buffer.from(payload));
@@ -47,7 +48,7 @@ export async function useConnected(sandbox = useSandbox()) {
     texts: async () => (await sandbox.records()).map(({ text }) => text),
     async expectGuarding() {
       expect(verdictIn(await fire('PreToolUse', DANGEROUS))).toBe('deny');
-      expect(await fire('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'ls' } })).toBe('');
+      expect(verdictIn(await fire('PreToolUse', HARMLESS))).toBeUndefined();
     },
     async expectTold(words) {
       expect((await sandbox.cli(['status'])).stdout).toMatch(words);
