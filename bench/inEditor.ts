@@ -1,4 +1,6 @@
 // The extension in a real editor: first with a little of everything, and then with a lot.
+import { readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { addProbe } from '../test/editor/companion';
@@ -15,7 +17,7 @@ const SIZES = [
   { stored: 10, live: 3, events: 100 },
   { stored: 10_000, live: 200, events: 10_000 },
 ];
-const WINDOWS = 3;
+const WINDOWS = 4;
 /** What a person takes for "at once". */
 const AT_ONCE_MS = 200;
 const HOOKS = { count: 80, everyMs: 50 };
@@ -30,19 +32,20 @@ describe.each(SIZES)('$stored sessions', (size) => {
     const count = (number) => number.toLocaleString('en');
     console.log(` ${count(size.stored)} sessions in memory, ${size.live} live, ${count(size.events)} events`);
     const sessions = await furnish(sandbox, size);
-    const samples = { activation: [], memory: [], agents: [] };
+    const samples = { memory: [], agents: [] };
     let window: Workbench;
+    let activations: () => number[];
     for (let round = 0; round < WINDOWS; round++) {
       if (window) await editor.close(window);
       window = await editor.open(sandbox.project);
       await window.expectRow('Claude Code');
       await window.toggleView('Harnesses');
-      samples.activation.push(await activationMs(window));
+      activations ??= timeActivations(sandbox);
       samples.memory.push(await openingMs(window, 'Memory', 'Task'));
       samples.agents.push(await openingMs(window, 'Agents', 'idle'));
     }
     const { node } = await race({ node: bareNodeIn(sandbox) }, 15);
-    reportInStarts('activation, with loading its code', median(samples.activation), node, 1);
+    reportInStarts('activation, with loading its code', median(activations()), node, 1);
     report('Memory view, first opening in a window', median(samples.memory), 'ms', { atMost: AT_ONCE_MS });
     report('Agents view, first opening in a window', median(samples.agents), 'ms', { atMost: AT_ONCE_MS });
     report('search picker, from typing to its hits', await searchMs(window), 'ms', { atMost: AT_ONCE_MS });
@@ -66,13 +69,34 @@ async function furnish(sandbox, { stored, live, events }) {
   return sessions;
 }
 
-/** The editor's own figure. */
-async function activationMs(window) {
-  await window.run('Developer: Show Running Extensions');
-  const row = window.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Harness Hub' });
-  const [ms] = /\d+(?=ms)/.exec(await row.locator('.activation-time').innerText());
-  await window.run('View: Close All Editors');
-  return Number(ms);
+/**
+ * Wraps the installed entry file, and gives a way to read how long each later window was held up by loading and activating
+ * it. The editor's own figure also counts the extensions that load meanwhile.
+ */
+function timeActivations(sandbox) {
+  const extensions = sandbox.folder('extensions');
+  const ours = readdirSync(extensions).find((name) => name.startsWith('harness-hub.'));
+  const [entry, real] = ['extension.cjs', 'real.cjs'].map((name) => join(extensions, ours, 'dist', name));
+  const log = join(sandbox.root, 'activations');
+  renameSync(entry, real);
+  sandbox.write(
+    entry,
+    `let ms = 0;
+    const timed = (work) => {
+      const start = performance.now();
+      const result = work();
+      ms += performance.now() - start;
+      return result;
+    };
+    const real = timed(() => require('./real.cjs'));
+    exports.deactivate = real.deactivate;
+    exports.activate = (context) => {
+      const api = timed(() => real.activate(context));
+      require('node:fs').appendFileSync(${JSON.stringify(log)}, ms + '\\n');
+      return api;
+    };`,
+  );
+  return () => sandbox.read(log).trim().split('\n').map(Number);
 }
 
 async function openingMs(window, view, text) {
