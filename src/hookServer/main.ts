@@ -26,7 +26,9 @@ if (parentPort) {
   setFlagsFromString('--liftoff-only');
   process.once('SIGTERM', () => ending.abort());
   for (let tries = 0; tries < 10; tries++) {
-    if ((await contend({ ...candidacy, host: 'headless', exitWhenIdle: true })) !== 'locked') break;
+    const result = await contend({ ...candidacy, host: 'headless', exitWhenIdle: true });
+    if (result === 'elsewhere') await delay(LINGER_MS);
+    if (result !== 'locked') break;
     await delay(LINGER_MS / 10);
   }
 }

@@ -38,7 +38,7 @@ const IS_OURS: Record<Folder, (path: string) => boolean> = {
   memory: named(String.raw`\.answers`),
   ownSkills: () => false,
   prompts: named(String.raw`${HASH}-[0-9a-f-]{36}\.md`),
-  run: named(String.raw`lock\.\d+|hub\.sock|secret`),
+  run: named(String.raw`lock\.\d+|beat\.${HASH}|hub\.sock|secret`),
   runtime: (path) =>
     named('current.json')(path) || ['build-id', 'hub.mjs'].every((name) => existsSync(join(path, name))),
   skills: () => false,

@@ -32,7 +32,10 @@ test('a day of work is captured once, asks and tells once, and outlasts a closed
   for (let round = 0; round < rounds; round++) {
     const sessions = CREW.map((driver, at) => ({
       // The others have a dialog of their own, so their questions never come to the editor.
-      ...sessionOf(driver, done.length + at, { deploys: driver.id === 'codex' && round % 3 === 0, reports: round % 3 === at }),
+      ...sessionOf(driver, done.length + at, {
+        deploys: driver.id === 'codex' && round % 3 === 0,
+        reports: round % 3 === at,
+      }),
       place: (round + at) % 2,
     }));
     const work = sessions.map(({ driver, prompt, steps, place }) =>

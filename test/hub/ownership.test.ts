@@ -1,6 +1,7 @@
-import { statSync } from 'node:fs';
+import { statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { Heartbeat } from '../../src/hookServer/ownership/heartbeat';
 import { openWindow } from '../support/editorWindow';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { newerRuntime } from '../support/newerRuntime';
@@ -21,6 +22,21 @@ describe('port and lock conflicts', () => {
     const sandbox = useInstalled();
     sandbox.write(join(sandbox.paths.run, 'lock.7'), `${process.pid} an earlier boot`);
     expect(await sandbox.json(['search', 'anything'])).toEqual([]);
+  });
+
+  test("another machine's lock holds while its heart beats, and a hook meanwhile loses nothing", async () => {
+    const sandbox = useInstalled();
+    const holder = '4242 a boot of another machine';
+    sandbox.write(join(sandbox.paths.run, 'lock.7'), holder);
+    const heartbeat = sandbox.write(new Heartbeat(sandbox.paths.run, holder).file, 'elsewhere');
+    await sessionIn(sandbox).prompt('on the second machine');
+    await expect.poll(async () => (await sandbox.cli(['status'])).stdout).toContain('Another machine or container');
+    expect(await clientOf(sandbox).running()).toBeUndefined();
+
+    const minuteAgo = new Date(Date.now() - 60_000);
+    utimesSync(heartbeat, minuteAgo, minuteAgo);
+    expect(await sandbox.records()).toMatchObject([{ text: 'on the second machine' }]);
+    expect((await sandbox.json(['status'])).problems).toEqual([]);
   });
 
   test('an editor takes over from a headless hub, and a second window from the first', async () => {

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
+import { reportProblem } from '../../core/problems';
 import { compareVersions, VERSION } from '../../core/product';
 import type { HubIdentity } from '../api';
 import { HubClient } from '../client';
@@ -16,20 +17,29 @@ export interface Candidacy {
   onServing?(): void;
 }
 
-/** Long enough for whoever asked us to stop to take the lock, or to see that we have stopped. */
-const PAUSE_AFTER_SERVING_MS = 1000;
-const PAUSE_WHILE_LOCKED_MS = 150;
+type Result = 'served' | 'outranked' | 'locked' | 'elsewhere';
+
+/** After serving, long enough for whoever asked us to stop to take the lock, or to see that we have stopped. */
+const PAUSES_MS: Record<Result, number> = { served: 1000, outranked: 0, locked: 150, elsewhere: 5000 };
+
+const SHARED_FOLDER =
+  "Another machine or container shares the hub's folder, and only one can run the hub. On the others, hooks are slow and recall nothing. Give each a folder of its own with HARNESS_HUB_HOME.";
 
 /** Becomes the hub and serves until stopped, unless another has the better claim or holds the lock. */
-export async function contend(candidacy: Candidacy): Promise<'served' | 'outranked' | 'locked'> {
+export async function contend(candidacy: Candidacy): Promise<Result> {
   const client = new HubClient(candidacy.machine, candidacy.runtimeFolder);
   const me: HubIdentity = { pid: process.pid, host: candidacy.host, version: VERSION };
   const owner = await client.running();
   if (owner && !outranks(me, owner)) return 'outranked';
   if (owner) await client.stop({ handOver: true });
 
-  const lock = tryLock(hubPaths(candidacy.machine).run);
-  if (!lock) return 'locked';
+  const paths = hubPaths(candidacy.machine);
+  const lock = tryLock(paths.run);
+  if (!('release' in lock)) {
+    if (!lock.elsewhere) return 'locked';
+    reportProblem(paths, { subject: 'shared folder', message: SHARED_FOLDER, file: lock.elsewhere });
+    return 'elsewhere';
+  }
   try {
     // Loaded only now, so that losing costs little when many start at once.
     const { serve } = await import('./serve');
@@ -46,8 +56,7 @@ export async function standBy(candidacy: Candidacy): Promise<void> {
   while (!signal.aborted) {
     const result = await contend(candidacy);
     if (result === 'outranked' && !signal.aborted) await new HubClient(machine, runtimeFolder).outlive(signal);
-    const pause = { served: PAUSE_AFTER_SERVING_MS, locked: PAUSE_WHILE_LOCKED_MS, outranked: 0 }[result];
-    await delay(pause, undefined, { signal }).catch(() => {});
+    await delay(PAUSES_MS[result], undefined, { signal }).catch(() => {});
   }
 }
 

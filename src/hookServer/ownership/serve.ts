@@ -55,6 +55,8 @@ export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): 
   const onAbort = (): void => ending.resolve({ reason: 'its host is closing', handOver: true });
   signal.addEventListener('abort', onAbort);
   if (signal.aborted) onAbort();
+  // It goes on while the hub is ending, since that writes too.
+  const heartbeat = setInterval(lock.renew, UPKEEP_EVERY_MS).unref();
   const upkeep = setInterval(() => {
     if (!lock.isHeld() || !findEndpoint(machine)) ending.resolve({ reason: 'its files were removed', handOver: true });
     else if (exitWhenIdle && performance.now() - lastRequestAt > EXIT_WHEN_IDLE_MS && !hub.isBusy())
@@ -69,6 +71,7 @@ export async function serve(candidacy: Candidacy, me: HubIdentity, lock: Lock): 
   listener.stopListening();
   await hub.close();
   if (lock.isHeld()) log(`Stopped: ${reason}.`);
+  clearInterval(heartbeat);
   lock.release();
   ended.resolve(identity);
   await nextTurn();
