@@ -115,7 +115,7 @@ copyFileSync('src/views/api/declarations.ts', 'dist/api.d.ts');
 const schema = await build({
   ...common,
   stdin: {
-    contents: `import { toJSONSchema } from 'zod/mini'; import { projectPolicySchema, settingsSchema } from './src/core/settings';
+    contents: `import { toJSONSchema } from 'zod/mini'; import { projectPolicySchema, settingsSchema } from './src/core/settings/settings';
       const json = (schema) => ({ ...toJSONSchema(schema, { target: 'draft-7' }), allowTrailingCommas: true });
       export default { settings: json(settingsSchema), policy: json(projectPolicySchema) };`,
     resolveDir: '.',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type ActivityEvent, isAmong, withoutText } from '../core/activity';
 import { messageOf } from '../core/errors';
-import { EventFile } from '../core/eventFile';
+import { EventFile } from '../core/files/eventFile';
 import type { Log } from '../core/log';
 import type { HubPaths } from '../core/paths';
 import { LiveSessions } from './liveSessions';

@@ -1,6 +1,6 @@
 import { hasCode } from '../core/errors';
-import type { Ancestor } from '../core/lineage';
-import { processStamp } from '../core/processes';
+import type { Ancestor } from '../core/processes/lineage';
+import { processStamp } from '../core/processes/processes';
 
 /** What is known of the process that runs a session. */
 export interface HarnessProcess {

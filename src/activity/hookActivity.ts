@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { entryOf, type HookActivity } from '../core/activity';
-import { textOfCall } from '../core/callText';
 import type { HubEvent } from '../core/events';
 import { MCP_SERVER_NAME } from '../core/product';
 import { type Project, realPath } from '../core/project';
-import { sanitize } from '../core/sanitize';
+import { textOfCall } from '../core/text/callText';
+import { sanitize } from '../core/text/sanitize';
 
 const LONGEST_TEXT = 300;
 const LONGEST_PATH = 1000;

@@ -1,7 +1,7 @@
 import type { ActivityEvent, LiveSession } from '../core/activity';
 import type { HubEvent } from '../core/events';
 import { shortHash } from '../core/hash';
-import { lineageOf } from '../core/lineage';
+import { lineageOf } from '../core/processes/lineage';
 import type { Member, Roster } from '../core/roster';
 import { isGone, narrowed } from './harnessProcess';
 import { nameFor } from './names';

@@ -1,7 +1,7 @@
 import { messageOf } from '../core/errors';
-import { KeyedLog } from '../core/keyedLog';
+import { KeyedLog } from '../core/files/keyedLog';
+import { hasTexts } from '../core/files/storedLine';
 import type { Log } from '../core/log';
-import { hasTexts } from '../core/storedLine';
 import type { Tracked } from './trackedSession';
 
 type Key = Pick<Tracked, 'harness' | 'session'>;

@@ -2,12 +2,12 @@
 import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../core/errors';
 import { VERSION } from '../core/product';
-import { addDelegationCommands } from './delegationCommands';
-import { addGuardCommands } from './guardCommands';
-import { addHubCommands } from './hubCommands';
-import { addMemoryCommands } from './memoryCommands';
-import { addRelayCommands } from './relayCommands';
-import { addTeamCommands } from './teamCommands';
+import { addDelegationCommands } from './usage/delegationCommands';
+import { addGuardCommands } from './usage/guardCommands';
+import { addHubCommands } from './usage/hubCommands';
+import { addMemoryCommands } from './usage/memoryCommands';
+import { addRelayCommands } from './usage/relayCommands';
+import { addTeamCommands } from './usage/teamCommands';
 
 const BAD_USAGE = 2;
 const GROUPS = [
@@ -38,7 +38,7 @@ async function programFor(command: string | undefined): Promise<Command> {
   const quick = programOf(GROUPS);
   if (quick.commands.some((each) => each.name() === command)) return quick;
   // These name the harnesses in their arguments, and so load them all.
-  const [wiring, sharing] = await Promise.all([import('./wiringCommands'), import('./sharingCommands')]);
+  const [wiring, sharing] = await Promise.all([import('./usage/wiringCommands'), import('./usage/sharingCommands')]);
   return programOf([wiring.addWiringCommands, sharing.addSharingCommands, ...GROUPS]);
 }
 

@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makePrivateFolder, PRIVATE_FILE } from './files/privateFiles';
 import type { HubPaths } from './paths';
-import { makePrivateFolder, PRIVATE_FILE } from './privateFiles';
 
 /** Holds an empty file per harness, whose modification time is the fact, so reading it needs no hub. */
 export function lastSeenFolder(paths: HubPaths): string {

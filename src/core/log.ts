@@ -1,6 +1,6 @@
-import { BoundedFile } from './boundedFile';
+import { BoundedFile } from './files/boundedFile';
 import type { HubPaths } from './paths';
-import { redact } from './redact';
+import { redact } from './text/redact';
 
 export type Log = (message: string) => void;
 

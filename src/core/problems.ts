@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing, unlessRefused } from './errors';
-import { fileTroubles } from './fileHealth';
+import { fileTroubles } from './files/fileHealth';
+import { namesIn, writePrivateFile } from './files/privateFiles';
+import { hasTexts, parseStoredLine } from './files/storedLine';
 import { shortHash } from './hash';
 import type { HubPaths } from './paths';
-import { namesIn, writePrivateFile } from './privateFiles';
-import { redact } from './redact';
-import { hasTexts, parseStoredLine } from './storedLine';
+import { redact } from './text/redact';
 
 /** Something that went wrong with nobody watching. `status`, `doctor` and the editor show it until it is mended. */
 export interface Problem {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readOwnJson } from './files/privateFiles';
 import type { HubPaths } from './paths';
-import { readOwnJson } from './privateFiles';
 import { compareVersions, VERSION } from './product';
 
 /** Which copy of the code the launchers run, and on which Node. */

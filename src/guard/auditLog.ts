@@ -1,5 +1,5 @@
 import { type Decision, isAmong } from '../core/activity';
-import { EventFile } from '../core/eventFile';
+import { EventFile } from '../core/files/eventFile';
 import type { HubPaths } from '../core/paths';
 
 const FILE_BYTES = 2 << 20;

@@ -2,7 +2,7 @@ import type { ToolCall } from '../core/events';
 import type { Finding } from '../core/findings';
 import type { Environment } from '../core/machine';
 import type { Project } from '../core/project';
-import type { GuardSettings } from '../core/settings';
+import type { GuardSettings } from '../core/settings/settings';
 
 /** A tool call, and where it would run. */
 export interface Call {

@@ -1,12 +1,12 @@
 import { readFileSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../core/errors';
+import { isNewer, STATE_FORMAT } from '../core/files/ownFormat';
+import { writePrivateFile } from '../core/files/privateFiles';
+import { parseStoredLine } from '../core/files/storedLine';
 import { shortHash } from '../core/hash';
-import { isNewer, STATE_FORMAT } from '../core/ownFormat';
 import type { HubPaths } from '../core/paths';
-import { writePrivateFile } from '../core/privateFiles';
 import type { Project } from '../core/project';
-import { parseStoredLine } from '../core/storedLine';
 
 interface Pass {
   /** Version 0.2.0 wrote none. */

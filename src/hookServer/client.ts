@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ActivityEvent } from '../core/activity';
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
-import { processStamp } from '../core/processes';
+import { processStamp } from '../core/processes/processes';
 import { compareVersions, VERSION } from '../core/product';
 import { installedRuntime } from '../core/runtime';
 import type { HubIdentity, Method, Params, Result } from './api';

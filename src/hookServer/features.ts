@@ -2,7 +2,7 @@ import { Activity } from '../activity/activity';
 import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
-import { SettingsFile } from '../core/settingsFile';
+import { SettingsFile } from '../core/settings/settingsFile';
 import { Guard } from '../guard/guard';
 import { Inbox } from '../guard/inbox';
 import type { PolicyJudge } from '../guard/policyJudge';

@@ -2,11 +2,11 @@ import { type FSWatcher, readFileSync, rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../core/errors';
 import type { Unheard } from '../core/events';
+import { makePrivateFolder, namesIn, PRIVATE_FILE, writePrivateFile } from '../core/files/privateFiles';
+import { hasTexts, parseStoredLine } from '../core/files/storedLine';
 import { shortHash } from '../core/hash';
 import { type Log, openLog } from '../core/log';
 import type { HubPaths } from '../core/paths';
-import { makePrivateFolder, namesIn, PRIVATE_FILE, writePrivateFile } from '../core/privateFiles';
-import { hasTexts, parseStoredLine } from '../core/storedLine';
 
 /** While no hub runs nothing is handed out, so it is the first notes that matter. */
 const MOST_NOTES = 1000;

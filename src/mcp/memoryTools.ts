@@ -1,9 +1,9 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import { RECALL_NOTICE, recallBlock } from '../core/recallBlock';
 import { type MemoryRecord, RECORD_KINDS } from '../core/records';
-import { clip, oneLine } from '../core/text';
+import { RECALL_NOTICE, recallBlock } from '../core/text/recallBlock';
+import { clip, oneLine } from '../core/text/text';
 import type { HubClient } from '../hookServer/client';
 import { labelOf } from '../memory/recordLabel';
 import { summaryLines } from '../memory/sessionText';

@@ -1,12 +1,12 @@
 import { relative, resolve } from 'node:path';
-import { subjectOf } from '../core/callText';
 import type { HubEvent, ToolCall, ToolResult } from '../core/events';
 import { shortHash } from '../core/hash';
 import { MCP_SERVER_NAME } from '../core/product';
 import { isInside, type Project, realPath } from '../core/project';
 import type { MemoryRecord } from '../core/records';
-import { sanitize } from '../core/sanitize';
-import { oneLine } from '../core/text';
+import { subjectOf } from '../core/text/callText';
+import { sanitize } from '../core/text/sanitize';
+import { oneLine } from '../core/text/text';
 
 /** In characters, but for `files`. */
 const LIMITS = { message: 20_000, command: 2000, output: 1500, path: 500, name: 200, files: 50 };

@@ -1,5 +1,5 @@
 import type { MemoryRecord } from '../core/records';
-import { oneLine } from '../core/text';
+import { oneLine } from '../core/text/text';
 import { textHash } from './store/textHash';
 
 /**

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { shortHash } from '../core/hash';
 import { type MemoryRecord, RECORD_KINDS } from '../core/records';
-import { sanitize } from '../core/sanitize';
+import { sanitize } from '../core/text/sanitize';
 
 const LONGEST_TEXT = 200_000;
 const LONGEST_NAME = 500;

@@ -5,7 +5,7 @@ import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import type { Patience } from '../core/patience';
 import type { Project } from '../core/project';
-import { isOpenTo, type MemorySettings } from '../core/settings';
+import { isOpenTo, type MemorySettings } from '../core/settings/settings';
 import { Browser } from './browse/browser';
 import { recordOf } from './capture';
 import { Experience } from './experience/experience';

@@ -1,7 +1,7 @@
 import { shortHash } from '../core/hash';
 import type { Project } from '../core/project';
 import type { MemoryRecord } from '../core/records';
-import { sanitize } from '../core/sanitize';
+import { sanitize } from '../core/text/sanitize';
 import { scrubCopies } from './forgetting';
 import type { Library } from './library';
 import { PERSONAL } from './store/projectFolders';

@@ -1,5 +1,5 @@
 import type { MemoryRecord } from '../core/records';
-import { age, clip, oneLine } from '../core/text';
+import { age, clip, oneLine } from '../core/text/text';
 
 type Labelled = Pick<MemoryRecord, 'id' | 'harness' | 'time' | 'branch' | 'personal' | 'author'> & {
   readonly kind: string;

@@ -1,5 +1,5 @@
 import type { MemoryRecord, SessionHeading, SessionSummary } from '../core/records';
-import { oneLine, plural } from '../core/text';
+import { oneLine, plural } from '../core/text/text';
 import { labelOf } from './recordLabel';
 
 /** A session's three depths as plain text: a line, a summary, and the turns. */

@@ -1,11 +1,11 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn, writePrivateFile } from '../core/files/privateFiles';
+import { parseStoredLine } from '../core/files/storedLine';
 import type { HubPaths } from '../core/paths';
-import { namesIn, writePrivateFile } from '../core/privateFiles';
 import type { Project } from '../core/project';
 import type { MemoryRecord } from '../core/records';
 import { isRecord } from '../core/records';
-import { parseStoredLine } from '../core/storedLine';
 import { refuseNewerFormat, STORE_FORMAT } from './store/format';
 
 interface Spooled {

@@ -1,5 +1,5 @@
 import type { MemoryRecord, SessionHeading, SessionSummary } from '../core/records';
-import { clip, oneLine } from '../core/text';
+import { clip, oneLine } from '../core/text/text';
 import type { Catalog, SessionEntry } from './store/catalog';
 import { TRAIT } from './store/traits';
 

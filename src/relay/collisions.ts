@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAmong } from '../core/activity';
-import { KeyedLog } from '../core/keyedLog';
+import { KeyedLog } from '../core/files/keyedLog';
+import { hasTexts } from '../core/files/storedLine';
 import type { Party, WorkedFile } from '../core/messages';
 import type { Member, Roster } from '../core/roster';
-import { hasTexts } from '../core/storedLine';
-import { age, clip } from '../core/text';
+import { age, clip } from '../core/text/text';
 import type { Firing } from './push';
 
 /** A session's latest change to a file. */

@@ -1,7 +1,7 @@
-import { messageBlock, noticeBlock } from '../core/messageBlock';
 import type { Mail, Party } from '../core/messages';
 import type { Roster } from '../core/roster';
-import { plural } from '../core/text';
+import { messageBlock, noticeBlock } from '../core/text/messageBlock';
+import { plural } from '../core/text/text';
 import { isQueued, type Mailboxes, plain, type Stored } from './mailboxes';
 
 /** In characters. Claude Code moves a hook's text to a file at 10,000. */

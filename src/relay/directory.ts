@@ -1,9 +1,9 @@
 import { isUser, type Party, USER_NAME } from '../core/messages';
 import { projectOf } from '../core/project';
 import type { Member, Roster } from '../core/roster';
-import { isRelayOpenTo, type Settings } from '../core/settings';
-import type { SettingsFile } from '../core/settingsFile';
-import { clip, oneLine } from '../core/text';
+import { isRelayOpenTo, type Settings } from '../core/settings/settings';
+import type { SettingsFile } from '../core/settings/settingsFile';
+import { clip, oneLine } from '../core/text/text';
 
 const MOST_LISTED = 50;
 

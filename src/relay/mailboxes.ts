@@ -1,6 +1,6 @@
-import { KeyedLog } from '../core/keyedLog';
+import { KeyedLog } from '../core/files/keyedLog';
+import { hasTexts } from '../core/files/storedLine';
 import type { Message, MessageState } from '../core/messages';
-import { hasTexts } from '../core/storedLine';
 
 /** A message, with who took it. */
 export interface Stored extends Message {

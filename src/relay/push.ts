@@ -1,11 +1,11 @@
 import type { HubEvent, Outcome } from '../core/events';
 import type { Environment } from '../core/machine';
-import { noticeBlock, withoutMessages } from '../core/messageBlock';
 import type { Party } from '../core/messages';
 import type { Patience } from '../core/patience';
 import { MCP_SERVER_NAME } from '../core/product';
 import type { Member } from '../core/roster';
-import type { RelaySettings } from '../core/settings';
+import type { RelaySettings } from '../core/settings/settings';
+import { noticeBlock, withoutMessages } from '../core/text/messageBlock';
 import type { Collisions } from './collisions';
 import { type Delivery, ROOM } from './delivery';
 import type { Directory } from './directory';

@@ -1,9 +1,9 @@
 import { shortHash } from '../core/hash';
 import { isUser, LONGEST_MESSAGE, type Message, type Party } from '../core/messages';
-import { redact } from '../core/redact';
-import { withoutPrivate } from '../core/sanitize';
 import { setNewest } from '../core/setNewest';
-import { clip, oneLine, printable } from '../core/text';
+import { redact } from '../core/text/redact';
+import { withoutPrivate } from '../core/text/sanitize';
+import { clip, oneLine, printable } from '../core/text/text';
 import type { Directory } from './directory';
 import { isQueued, type Mailboxes, plain } from './mailboxes';
 

@@ -1,6 +1,6 @@
-import { noticeBlock } from '../core/messageBlock';
 import type { Party } from '../core/messages';
 import type { Roster } from '../core/roster';
+import { noticeBlock } from '../core/text/messageBlock';
 import type { Changes } from './changes';
 import type { Delivery } from './delivery';
 import type { ExtraTurns } from './extraTurns';

@@ -1,6 +1,6 @@
 import { isUser, type Message, type WakeClaim } from '../core/messages';
 import type { Member } from '../core/roster';
-import type { RelaySettings } from '../core/settings';
+import type { RelaySettings } from '../core/settings/settings';
 import type { Changes } from './changes';
 import type { Delivery } from './delivery';
 import type { Directory } from './directory';

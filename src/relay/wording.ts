@@ -1,7 +1,7 @@
 // How the tools and the commands put the relay's answers.
 import type { LiveSession } from '../core/activity';
 import type { Mail, Message } from '../core/messages';
-import { oneLine, plural } from '../core/text';
+import { oneLine, plural } from '../core/text/text';
 
 export function peersText({ self, peers }: { self: string; peers: readonly LiveSession[] }): string {
   const lines = peers.flatMap(({ name, harness, status, cwd, machine, subagents }) => [

@@ -1,7 +1,7 @@
 import { LONGEST_MESSAGE, type Message, type Party } from '../core/messages';
 import type { Member, Roster } from '../core/roster';
-import { sanitize } from '../core/sanitize';
-import { printable } from '../core/text';
+import { sanitize } from '../core/text/sanitize';
+import { printable } from '../core/text/text';
 import type { Delivery } from './delivery';
 import type { Sending } from './sending';
 

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unlessMissing } from '../core/errors';
+import { readOwnJson, removeIfEmpty, writePrivateFile } from '../core/files/privateFiles';
 import { type Machine, pathsOf } from '../core/machine';
 import { hubPaths } from '../core/paths';
-import { readOwnJson, removeIfEmpty, writePrivateFile } from '../core/privateFiles';
 
 export interface CommandLink {
   /** The file that a shell runs. */

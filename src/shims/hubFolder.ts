@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unlessMissing } from '../core/errors';
+import { namesIn, removeIfEmpty } from '../core/files/privateFiles';
 import type { Machine } from '../core/machine';
 import { DEFAULT_HUB_FOLDER, type HubPaths, hubPaths } from '../core/paths';
-import { namesIn, removeIfEmpty } from '../core/privateFiles';
 import { OWNER_MARK } from '../core/product';
 import { ASSET_KINDS } from '../core/team';
 import { socketPath } from '../hookServer/socket/endpoint';

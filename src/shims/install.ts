@@ -2,10 +2,10 @@ import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, renameS
 import { join, resolve } from 'node:path';
 import { PLUGIN_LAUNCHER, PLUGIN_NOTICE } from '../connectors/launchers/pluginLoader';
 import { unlessMissing } from '../core/errors';
+import { makePrivateFolder, namesIn, PRIVATE_FILE, writePrivateFile } from '../core/files/privateFiles';
 import { shortHash } from '../core/hash';
 import type { Machine } from '../core/machine';
 import { type HubPaths, hubPaths } from '../core/paths';
-import { makePrivateFolder, namesIn, PRIVATE_FILE, writePrivateFile } from '../core/privateFiles';
 import { VERSION } from '../core/product';
 import { isInside } from '../core/project';
 import { installedRuntime, isOutdated, type RuntimeRecord, runtimeRecordFile } from '../core/runtime';

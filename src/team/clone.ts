@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../core/errors';
-import { namesIn } from '../core/privateFiles';
-import { clip, oneLine } from '../core/text';
+import { namesIn } from '../core/files/privateFiles';
+import { clip, oneLine } from '../core/text/text';
 import { type GitAccess, GitTimeout, runGit } from './git';
 
 export interface TreeEntry {

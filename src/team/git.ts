@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { devNull, tmpdir } from 'node:os';
 import { HubClosing } from '../core/errors';
 import type { Environment } from '../core/machine';
-import { IN_OWN_GROUP, offspringOf } from '../core/offspring';
-import { redact } from '../core/redact';
-import { clip, oneLine } from '../core/text';
+import { IN_OWN_GROUP, offspringOf } from '../core/processes/offspring';
+import { redact } from '../core/text/redact';
+import { clip, oneLine } from '../core/text/text';
 import { withoutCredentials } from './address';
 
 /** On whose behalf git runs, and for how long. */

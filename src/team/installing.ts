@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../core/files/privateFiles';
 import type { HubPaths } from '../core/paths';
-import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../core/privateFiles';
 import { assetFolder } from '../core/team';
 import type { FileContent } from './clone';
 import { type AssetId, fileNameOf, folded } from './layout';

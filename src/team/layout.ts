@@ -1,8 +1,8 @@
 // Where assets are in a remote, and what they may be made of. Publishing and installing hold to the same rules.
 import { isUtf8 } from 'node:buffer';
 import { messageOf } from '../core/errors';
-import { projectPolicySchema } from '../core/settings';
-import { parseJsonc } from '../core/settingsFile';
+import { projectPolicySchema } from '../core/settings/settings';
+import { parseJsonc } from '../core/settings/settingsFile';
 import type { AssetKind } from '../core/team';
 import type { FileContent } from './clone';
 

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { shortHash } from '../core/hash';
 import type { MemoryRecord } from '../core/records';
 import { normalizedAddress } from '../core/remoteAddress';
-import { sanitize } from '../core/sanitize';
+import { sanitize } from '../core/text/sanitize';
 import { type Clone, type FileContent, isFile } from './clone';
 import { type GitAccess, runGit } from './git';
 import { textOf } from './layout';

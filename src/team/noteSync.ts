@@ -1,7 +1,7 @@
 import { shortHash } from '../core/hash';
 import type { MemoryRecord } from '../core/records';
 import type { NoteStore } from '../core/team';
-import { printable } from '../core/text';
+import { printable } from '../core/text/text';
 import type { Edit } from './clone';
 import {
   LONGEST_NOTE,

@@ -1,6 +1,6 @@
 // What a remote offers, read from its clone.
 import { ASSET_KINDS, type AssetKind } from '../core/team';
-import { oneLine } from '../core/text';
+import { oneLine } from '../core/text/text';
 import { type Clone, type FileContent, isFile, isFolder, type TreeEntry } from './clone';
 import { TooMuchOutput } from './git';
 import {

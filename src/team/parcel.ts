@@ -4,9 +4,9 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isInside } from '../core/project';
-import { redact } from '../core/redact';
 import type { AssetKind, PublishPreview } from '../core/team';
-import { clip, oneLine } from '../core/text';
+import { redact } from '../core/text/redact';
+import { clip, oneLine } from '../core/text/text';
 import type { FileContent } from './clone';
 import { checkContent, checkName, checkPaths, checkSize, remotePathOf, SKILL_FILE, textOf, Unfit } from './layout';
 

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { unlessMissing } from '../core/errors';
+import { readOwnJson, writePrivateFile } from '../core/files/privateFiles';
 import type { HubPaths } from '../core/paths';
-import { readOwnJson, writePrivateFile } from '../core/privateFiles';
 import { type AssetChange, type AssetName, type AssetVersion, teamFile } from '../core/team';
 import type { AssetId } from './layout';
 

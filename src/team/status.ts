@@ -1,6 +1,6 @@
 import type { HubPaths } from '../core/paths';
 import type { TeamAsset, TeamStatus } from '../core/team';
-import { oneLine } from '../core/text';
+import { oneLine } from '../core/text/text';
 import { installedPathOf } from './installing';
 import { type AssetState, changeOf, installedOf, isPending, REMOVED, type RemoteState } from './state';
 

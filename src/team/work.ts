@@ -1,10 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../core/errors';
+import { makePrivateFolder } from '../core/files/privateFiles';
 import { shortHash } from '../core/hash';
 import type { Environment } from '../core/machine';
 import type { HubPaths } from '../core/paths';
-import { makePrivateFolder } from '../core/privateFiles';
 import { ASSET_KINDS, type AssetKind, type AssetLinks } from '../core/team';
 import { identityOf, withoutCredentials } from './address';
 import { Clone } from './clone';

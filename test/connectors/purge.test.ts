@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Connectors } from '../../src/connectors/connectors';
-import { processStamp } from '../../src/core/processes';
+import { processStamp } from '../../src/core/processes/processes';
 import { socketPath } from '../../src/hookServer/socket/endpoint';
 import { installCommandLink } from '../../src/shims/commandLink';
 import { openWindow } from '../support/editorWindow';

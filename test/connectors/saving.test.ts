@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { processStamp } from '../../src/core/processes';
+import { processStamp } from '../../src/core/processes/processes';
 import { CONFIG, onWindows, SETTINGS, STATE, snapshot, useHome } from './homes';
 
 /** The real file system, with something happening just as a file's new text is about to be written. */

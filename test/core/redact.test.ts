@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { redact } from '../../src/core/redact';
+import { redact } from '../../src/core/text/redact';
 
 // Made-up values, joined here so that no scanner takes this file for a leak.
 const filler = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(5).slice(0, length);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openProblems } from '../../src/core/problems';
 import { projectOf } from '../../src/core/project';
-import { SettingsFile } from '../../src/core/settingsFile';
+import { SettingsFile } from '../../src/core/settings/settingsFile';
 import { useSandbox } from '../support/useSandbox';
 
 const isOn = (sandbox, folder, disable?) =>

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { processStamp } from '../../src/core/processes';
+import { processStamp } from '../../src/core/processes/processes';
 import { useSandbox } from '../support/useSandbox';
 import {
   bearer,

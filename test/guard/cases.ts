@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectOf } from '../../src/core/project';
-import { mergeSettings } from '../../src/core/settings';
+import { mergeSettings } from '../../src/core/settings/settings';
 import { createJudge } from '../../src/hookServer/hooks/createJudge';
 import { repository } from '../support/sandbox';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linesOf } from '../../src/core/lines';
+import { linesOf } from '../../src/core/files/lines';
 import { runtimeFolder } from '../support/sandbox';
 import { useSandbox } from '../support/useSandbox';
 import { claudeSession, jsonLines, outline, runs, says } from './transcripts';

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recallBlock, withoutRecall } from '../../src/core/recallBlock';
+import { recallBlock, withoutRecall } from '../../src/core/text/recallBlock';
 import { encodeReply, readReplies, readRequests } from '../../src/hookServer/socket/wire';
 import { noteFile, readNotes } from '../../src/team/noteFiles';
 import { judgeIn, shell } from '../guard/cases';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BoundedFile } from '../../src/core/boundedFile';
+import { BoundedFile } from '../../src/core/files/boundedFile';
 import { openProblems } from '../../src/core/problems';
 import { teamFile } from '../../src/core/team';
 import { Ledger } from '../../src/mcp/flags/ledger';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { recallBlock } from '../../src/core/recallBlock';
-import { sanitize } from '../../src/core/sanitize';
+import { recallBlock } from '../../src/core/text/recallBlock';
+import { sanitize } from '../../src/core/text/sanitize';
 import { launch, sessionIn, useInstalled } from '../support/hooks';
 import { recordedPayload } from '../support/payloads';
 

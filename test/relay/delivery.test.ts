@@ -2,7 +2,7 @@ import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { messageBlock, withoutMessages } from '../../src/core/messageBlock';
+import { messageBlock, withoutMessages } from '../../src/core/text/messageBlock';
 import { Delivery } from '../../src/relay/delivery';
 import { userIn } from '../../src/relay/directory';
 import { Mailboxes } from '../../src/relay/mailboxes';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Activity } from '../../src/activity/activity';
-import { SettingsFile } from '../../src/core/settingsFile';
+import { SettingsFile } from '../../src/core/settings/settingsFile';
 import { Relay } from '../../src/relay/relay';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { agentIn, killHub, sendAsUser, userOf } from './support';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { processStamp } from '../../src/core/processes';
+import { processStamp } from '../../src/core/processes/processes';
 import { clientOf, sessionIn } from '../support/hooks';
 import { connectMcp } from '../support/mcp';
 

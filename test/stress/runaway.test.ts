@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { messageBlock } from '../../src/core/messageBlock';
-import { recallBlock } from '../../src/core/recallBlock';
-import { redact } from '../../src/core/redact';
-import { sanitize } from '../../src/core/sanitize';
-import { oneLine } from '../../src/core/text';
+import { messageBlock } from '../../src/core/text/messageBlock';
+import { recallBlock } from '../../src/core/text/recallBlock';
+import { redact } from '../../src/core/text/redact';
+import { sanitize } from '../../src/core/text/sanitize';
+import { oneLine } from '../../src/core/text/text';
 import { termsOf } from '../../src/memory/search/terms';
 import { fitToKeep } from '../../src/relay/sending';
 import { judgeIn, shell } from '../guard/cases';

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { processStamp } from '../../src/core/processes';
+import { processStamp } from '../../src/core/processes/processes';
 import { normalizedAddress } from '../../src/core/remoteAddress';
 import { checkedUrl, withoutCredentials } from '../../src/team/address';
 import { runGit } from '../../src/team/git';

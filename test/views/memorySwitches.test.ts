@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseSettings } from '../../src/core/settingsFile';
+import { parseSettings } from '../../src/core/settings/settingsFile';
 import { MemorySwitches } from '../../src/views/wiring/memorySwitches';
 import { useSandbox } from '../support/useSandbox';
 

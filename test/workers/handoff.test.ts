@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openingOf, promptArgument } from '../../src/connectors/running/opening';
-import { withoutRecall } from '../../src/core/recallBlock';
+import { withoutRecall } from '../../src/core/text/recallBlock';
 import { briefOf } from '../../src/relay/handoff/brief';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { runtimeFolder } from '../support/sandbox';

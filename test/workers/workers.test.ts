@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { HARNESSES } from '../../src/connectors/registry';
-import { processStamp } from '../../src/core/processes';
+import { processStamp } from '../../src/core/processes/processes';
 import { clientOf, sessionIn } from '../support/hooks';
 import { connectMcp } from '../support/mcp';
 import { PATIENT, useWorkers } from './support';

@@ -4,7 +4,7 @@ import type { Outcomes } from '../../connectors/planning/planner';
 import { findHarness, HARNESSES } from '../../connectors/registry';
 import type { Plan } from '../../connectors/report';
 import { thisMachine } from '../../core/machine';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 import { installRuntime } from '../../shims/install';
 import { thisRuntimeFolder } from '../runtimeFolder';
 import { type ChangeOptions, planAsData, printPlan } from './plans';

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { makePrivateFolder } from '../../core/files/privateFiles';
 import { type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { makePrivateFolder } from '../../core/privateFiles';
 import { gatewayTo, relayStdio } from '../../mcp/gateway/gateway';
 import { Relay } from '../../mcp/gateway/relay';
 import { type TargetOptions, targetOf } from '../../mcp/gateway/target';
 import { endingSignal } from '../endingSignal';
-import type { ListenOptions } from '../listenOptions';
 import { thisHub } from '../thisHub';
+import type { ListenOptions } from '../usage/listenOptions';
 
 type Options = TargetOptions & ListenOptions & { readonly project?: string };
 

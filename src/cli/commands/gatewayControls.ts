@@ -1,6 +1,6 @@
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { age, oneLine } from '../../core/text';
+import { age, oneLine } from '../../core/text/text';
 import { shellsOf } from '../../hookServer/calls/callers';
 import { acceptFlags, openFlags, sentenceOf } from '../../mcp/flags/ledger';
 import { runningListeners } from '../../mcp/http/running';

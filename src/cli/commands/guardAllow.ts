@@ -1,8 +1,8 @@
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { projectOf } from '../../core/project';
-import { SettingsFile } from '../../core/settingsFile';
-import { oneLine } from '../../core/text';
+import { SettingsFile } from '../../core/settings/settingsFile';
+import { oneLine } from '../../core/text/text';
 import { ONE_CALL_WITHIN_MS, Passes } from '../../guard/passes';
 import { shellsOf } from '../../hookServer/calls/callers';
 import { createJudge } from '../../hookServer/hooks/createJudge';

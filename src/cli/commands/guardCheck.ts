@@ -2,8 +2,8 @@ import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { openProblems } from '../../core/problems';
 import { projectOf } from '../../core/project';
-import { SettingsFile } from '../../core/settingsFile';
-import { oneLine } from '../../core/text';
+import { SettingsFile } from '../../core/settings/settingsFile';
+import { oneLine } from '../../core/text/text';
 import { createJudge } from '../../hookServer/hooks/createJudge';
 
 interface Options {

@@ -2,9 +2,9 @@ import { thisMachine } from '../../core/machine';
 import { MCP_SERVER_NAME } from '../../core/product';
 import { contend } from '../../hookServer/ownership/contend';
 import { endingSignal } from '../endingSignal';
-import type { ListenOptions } from '../listenOptions';
 import { thisRuntimeFolder } from '../runtimeFolder';
 import { thisHub } from '../thisHub';
+import type { ListenOptions } from '../usage/listenOptions';
 
 export async function serve(): Promise<void> {
   const result = await contend({

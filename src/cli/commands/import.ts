@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { type Line, linesOf } from '../../core/lines';
-import { oneLine, plural } from '../../core/text';
+import { type Line, linesOf } from '../../core/files/lines';
+import { oneLine, plural } from '../../core/text/text';
 import { describeLeftOut } from '../../hookServer/errands/historyWords';
 import { thisCaller, thisHub } from '../thisHub';
 

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { thisMachine } from '../../core/machine';
 import { projectOf } from '../../core/project';
-import { oneLine, plural } from '../../core/text';
+import { oneLine, plural } from '../../core/text/text';
 import { HistoryImport, type PastProject } from '../../hookServer/errands/historyImport';
 import {
   describeGaps,

@@ -4,7 +4,7 @@ import { hubPaths } from '../../core/paths';
 import { hostToBind, isLoopback } from '../../mcp/http/address';
 import { Listener, type Service } from '../../mcp/http/listener';
 import { endingSignal } from '../endingSignal';
-import type { ListenOptions } from '../listenOptions';
+import type { ListenOptions } from '../usage/listenOptions';
 
 /** Serves over HTTP until the process is asked to end. */
 export async function listen(options: ListenOptions, service: Service): Promise<void> {

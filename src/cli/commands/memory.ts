@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import type { Filters } from '../../core/records';
-import { clip, oneLine, printable } from '../../core/text';
+import { clip, oneLine, printable } from '../../core/text/text';
 import { labelOf } from '../../memory/recordLabel';
 import { sessionLine, summaryLines, turnText } from '../../memory/sessionText';
 import { thisCaller, thisHub } from '../thisHub';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { changeMemorySetting } from '../../core/changeSetting';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { isKeyOf, projectOf } from '../../core/project';
-import { oneLine, plural } from '../../core/text';
+import { changeMemorySetting } from '../../core/settings/changeSetting';
+import { oneLine, plural } from '../../core/text/text';
 import { thisCaller, thisHub } from '../thisHub';
 
 interface ForgetOptions {

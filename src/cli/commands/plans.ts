@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import type { Change, Plan } from '../../connectors/report';
-import { redact } from '../../core/redact';
-import { oneLine } from '../../core/text';
+import { redact } from '../../core/text/redact';
+import { oneLine } from '../../core/text/text';
 
 export interface ChangeOptions {
   readonly dryRun?: boolean;

@@ -4,10 +4,10 @@ import type { ProgramLaunch } from '../../connectors/launchers/launch';
 import type { EntryStatus } from '../../connectors/report';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
+import { type Ran, runProgram } from '../../core/processes/programs';
 import { MCP_TOOL_NAMES, VERSION } from '../../core/product';
-import { type Ran, runProgram } from '../../core/programs';
-import { redact } from '../../core/redact';
-import { clip, plural } from '../../core/text';
+import { redact } from '../../core/text/redact';
+import { clip, plural } from '../../core/text/text';
 
 export interface Check {
   readonly subject: string;

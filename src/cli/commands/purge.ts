@@ -8,7 +8,7 @@ import { type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { isInside } from '../../core/project';
 import { installedRuntime } from '../../core/runtime';
-import { oneLine, plural } from '../../core/text';
+import { oneLine, plural } from '../../core/text/text';
 import { shellsOf } from '../../hookServer/calls/callers';
 import { runningListeners } from '../../mcp/http/running';
 import { WorkerBook } from '../../relay/workers/workerBook';

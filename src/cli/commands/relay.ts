@@ -1,6 +1,6 @@
 import { text as textOf } from 'node:stream/consumers';
 import { isUser, type Mail, type Message, USER_NAME } from '../../core/messages';
-import { age, oneLine } from '../../core/text';
+import { age, oneLine } from '../../core/text/text';
 import { askText, mailText, peersText, sentText } from '../../relay/wording';
 import { thisHub, thisSpeaker } from '../thisHub';
 

@@ -2,7 +2,7 @@ import { Connectors } from '../../connectors/connectors';
 import type { ServerCopy } from '../../connectors/servers/inventory';
 import { thisMachine } from '../../core/machine';
 import { projectOf } from '../../core/project';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 import { type ChangeOptions, planAsData, printPlan } from './plans';
 
 interface CopyOptions extends ChangeOptions {

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import { Connectors } from '../../connectors/connectors';
+import { writePrivateFile } from '../../core/files/privateFiles';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { writePrivateFile } from '../../core/privateFiles';
-import { age, oneLine, plural } from '../../core/text';
+import { age, oneLine, plural } from '../../core/text/text';
 import { installDraft, polishDraft } from '../../hookServer/errands/skillDrafts';
 import { Drafts } from '../../memory/experience/drafts';
 import { thisRuntimeFolder } from '../runtimeFolder';

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { Connectors } from '../../connectors/connectors';
 import { thisMachine } from '../../core/machine';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 import { type ChangeOptions, planAsData, printPlan } from './plans';
 
 export function listSkills({ json }: { json?: boolean }): void {

@@ -4,7 +4,7 @@ import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { openProblems } from '../../core/problems';
 import { projectOf } from '../../core/project';
-import { age, oneLine, plural } from '../../core/text';
+import { age, oneLine, plural } from '../../core/text/text';
 import { thisHub } from '../thisHub';
 import { cachedStatuses } from './statusCache';
 

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { HarnessStatus, ProjectStatus } from '../../connectors/report';
 import { unlessFailing } from '../../core/errors';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
 import { lastSeen } from '../../core/lastSeen';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { PRIVATE_FILE } from '../../core/privateFiles';
 import { thisRuntimeFolder } from '../runtimeFolder';
 
 interface Statuses {

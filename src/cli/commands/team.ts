@@ -5,7 +5,7 @@ import { isatty } from 'node:tty';
 import { thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { type AssetKind, type PublishPreview, type TeamAsset, type TeamStatus, teamFile } from '../../core/team';
-import { age, oneLine, plural, printable } from '../../core/text';
+import { age, oneLine, plural, printable } from '../../core/text/text';
 import type { Requester } from '../../hookServer/calls/teamApi';
 import { thisCaller, thisHub } from '../thisHub';
 

@@ -1,6 +1,6 @@
 import { text as allText } from 'node:stream/consumers';
 import { thisMachine } from '../../core/machine';
-import { age, oneLine } from '../../core/text';
+import { age, oneLine } from '../../core/text/text';
 import { type Spawned, spawnWorker } from '../../hookServer/errands/spawnWorker';
 import { resultText, startedText, statusText } from '../../relay/workers/wording';
 import type { WorkerResult } from '../../relay/workers/worker';

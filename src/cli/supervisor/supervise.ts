@@ -8,12 +8,12 @@ import {
 } from '../../connectors/running/headlessLaunch';
 import { findProgram, searchPath } from '../../connectors/running/programs';
 import { messageOf } from '../../core/errors';
-import { lineageOf } from '../../core/lineage';
 import { type Environment, type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { processStamp } from '../../core/processes';
-import { sanitize } from '../../core/sanitize';
-import { oneLine, plural } from '../../core/text';
+import { lineageOf } from '../../core/processes/lineage';
+import { processStamp } from '../../core/processes/processes';
+import { sanitize } from '../../core/text/sanitize';
+import { oneLine, plural } from '../../core/text/text';
 import type { Instructions } from '../../hookServer/errands/spawnWorker';
 import { cancellationOf } from '../../relay/workers/cancellation';
 import { Family } from '../../relay/workers/family';

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { hasCode, messageOf } from '../../core/errors';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
-import { PRIVATE_FILE } from '../../core/privateFiles';
 import { ConfigError } from '../configError';
 import type { Change } from '../report';
 import type { Disk, FileSystem } from './disk';

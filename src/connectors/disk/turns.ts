@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { unlessMissing } from '../../core/errors';
-import { PRIVATE_FILE } from '../../core/privateFiles';
-import { processStamp } from '../../core/processes';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
+import { processStamp } from '../../core/processes/processes';
 import type { FileSystem } from './disk';
 
 const PATIENCE_MS = 20_000;

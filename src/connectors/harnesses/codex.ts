@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import { objectOf, textOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import { patch, read, shell } from '../dialects/tools';

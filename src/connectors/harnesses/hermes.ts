@@ -1,4 +1,4 @@
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import { decoded, objectOf } from '../dialect';
 import { claudeStyle } from '../dialects/claudeStyle';
 import {

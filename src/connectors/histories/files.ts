@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, unlessMissing } from '../../core/errors';
-import { linesOf } from '../../core/lines';
+import { linesOf } from '../../core/files/lines';
 import { listOf, objectOf, type Payload, textOf } from '../dialect';
 import type { Entry, Origin, Source, Transcript } from './history';
 

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
+import { isNewer, newerFileText } from '../../core/files/ownFormat';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
+import { parseStoredLine } from '../../core/files/storedLine';
 import { shortHash } from '../../core/hash';
 import type { Machine } from '../../core/machine';
-import { isNewer, newerFileText } from '../../core/ownFormat';
 import { type HubPaths, hubPaths } from '../../core/paths';
-import { PRIVATE_FILE } from '../../core/privateFiles';
-import { parseStoredLine } from '../../core/storedLine';
 import { ConfigError } from '../configError';
 import type { Disk } from '../disk/disk';
 import { backUp, checkUnchanged, removeEmptyFolders, saveAll, type Write } from '../disk/save';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn, writePrivateFile } from '../../core/files/privateFiles';
 import type { Environment, Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { namesIn, writePrivateFile } from '../../core/privateFiles';
-import { processStamp } from '../../core/processes';
+import { processStamp } from '../../core/processes/processes';
 import { Disk, realFiles } from '../disk/disk';
 import type { Harness } from '../harness';
 import type { ProgramLaunch } from '../launchers/launch';

@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '../../core/errors';
+import { writePromptFile } from '../../core/files/promptFiles';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { projectOf } from '../../core/project';
-import { writePromptFile } from '../../core/promptFiles';
-import { printable } from '../../core/text';
+import { printable } from '../../core/text/text';
 import type { Harness } from '../harness';
 import { HARNESSES, harnessWithId } from '../registry';
 import { type AttachedLaunch, attachedLaunch } from './attachedLaunch';

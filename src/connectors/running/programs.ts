@@ -3,7 +3,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { unlessFailing } from '../../core/errors';
 import type { Machine } from '../../core/machine';
-import { type Ran, runProgram } from '../../core/programs';
+import { type Ran, runProgram } from '../../core/processes/programs';
 import { isInside, realPath } from '../../core/project';
 import type { Harness } from '../harness';
 import type { ProgramLaunch } from '../launchers/launch';

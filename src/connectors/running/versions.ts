@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessFailing } from '../../core/errors';
+import { readOwnJson, writePrivateFile } from '../../core/files/privateFiles';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
-import { inParallel } from '../../core/programs';
+import { inParallel } from '../../core/processes/programs';
 import { realPath } from '../../core/project';
 import { findHarness } from '../registry';
 import { findProgram, runAside, searchPath } from './programs';

@@ -1,4 +1,4 @@
-import { redact } from '../../core/redact';
+import { redact } from '../../core/text/redact';
 import { ConfigError, orConfigError } from '../configError';
 import type { DataPath } from '../formats/format';
 import type { Harness } from '../harness';

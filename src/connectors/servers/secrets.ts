@@ -1,5 +1,5 @@
 // A server's entry is mostly settings and credentials, so this is stricter than the redaction of prose.
-import { REDACTED, redact } from '../../core/redact';
+import { REDACTED, redact } from '../../core/text/redact';
 import type { Definition, Named } from './definition';
 import { Inexpressible, literalValue, plainText, type Value } from './values';
 

@@ -1,4 +1,4 @@
-import { clip } from '../../core/text';
+import { clip } from '../../core/text/text';
 import { ConfigError, orConfigError } from '../configError';
 import { textOf } from '../dialect';
 import type { Harness } from '../harness';

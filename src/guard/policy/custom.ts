@@ -1,5 +1,5 @@
 // The rules that users and projects write.
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 import { isWithin } from '../files/places';
 import type { Inspection } from '../inspection';
 import { fitsPath, fitsWildcard } from './wildcard';

@@ -1,9 +1,9 @@
 import type { Finding } from '../../core/findings';
 import { shortHash } from '../../core/hash';
-import { sanitize } from '../../core/sanitize';
-import type { CustomRule, GuardSettings } from '../../core/settings';
+import type { CustomRule, GuardSettings } from '../../core/settings/settings';
 import { UNKNOWN, UNSET } from '../../core/shell/value';
-import { oneLine } from '../../core/text';
+import { sanitize } from '../../core/text/sanitize';
+import { oneLine } from '../../core/text/text';
 import type { ProjectPolicy } from './projectFile';
 import { RULES, type Rule } from './rules';
 

@@ -2,16 +2,16 @@ import { readFileSync, rmSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
 import { messageOf, unlessRefused } from '../../core/errors';
+import { keepLastGood, readLastGood } from '../../core/files/lastGood';
+import { namesIn } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
-import { keepLastGood, readLastGood } from '../../core/lastGood';
 import type { HubPaths } from '../../core/paths';
-import { namesIn } from '../../core/privateFiles';
 import { clearProblem, reportProblem } from '../../core/problems';
 import { setNewest } from '../../core/setNewest';
-import { projectPolicySchema } from '../../core/settings';
-import { parseJsonc } from '../../core/settingsFile';
+import { projectPolicySchema } from '../../core/settings/settings';
+import { parseJsonc } from '../../core/settings/settingsFile';
 import { assetFolder } from '../../core/team';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 
 export const PROJECT_FILE = '.harness-hub.jsonc';
 

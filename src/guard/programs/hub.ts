@@ -1,7 +1,7 @@
 // Commands that are aimed at the hub, its guard or a harness's hooks.
 import { readFileSync } from 'node:fs';
 import { unlessMissing } from '../../core/errors';
-import { namesIn } from '../../core/privateFiles';
+import { namesIn } from '../../core/files/privateFiles';
 import type { Scope } from '../../core/shell/scope';
 import { isKnown } from '../../core/shell/value';
 import { HUB_SOCKET } from '../files/ownFiles';

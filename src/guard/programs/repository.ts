@@ -1,5 +1,5 @@
 // Looking at a repository. Its config is not trusted, so nothing that it names may run.
-import { runProgram } from '../../core/programs';
+import { runProgram } from '../../core/processes/programs';
 import { isKnown } from '../../core/shell/value';
 import type { Inspection } from '../inspection';
 

@@ -1,7 +1,7 @@
 // Shell scripts and package.json scripts that were on disk before the call.
 import { posix } from 'node:path';
+import { parseStoredLine } from '../../core/files/storedLine';
 import { isKnown, NOTHING, type Value } from '../../core/shell/value';
-import { parseStoredLine } from '../../core/storedLine';
 import { isSystemFile } from '../files/kinds';
 import { secretKindOf } from '../files/secrets';
 import { whereIs } from '../files/site';

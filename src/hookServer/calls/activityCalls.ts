@@ -4,7 +4,7 @@ import { type ActivityEvent, withoutText } from '../../core/activity';
 import { HubClosing } from '../../core/errors';
 import { ANSWERS } from '../../core/findings';
 import { projectOf } from '../../core/project';
-import type { SettingsFile } from '../../core/settingsFile';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import type { Guard } from '../../guard/guard';
 import type { Inbox } from '../../guard/inbox';
 import type { ActivityApi, Handlers, Params } from '../api';

@@ -5,8 +5,8 @@ import { findHarness, HARNESSES } from '../../connectors/registry';
 import type { HubEvent, ToolCall } from '../../core/events';
 import { MCP_SERVER_NAME } from '../../core/product';
 import { projectOf } from '../../core/project';
-import { isOpenTo } from '../../core/settings';
-import type { SettingsFile } from '../../core/settingsFile';
+import { isOpenTo } from '../../core/settings/settings';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import type { Caller } from '../api';
 
 /** Who is calling, and from which folder. */

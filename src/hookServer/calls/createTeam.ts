@@ -1,7 +1,7 @@
 import { Connectors } from '../../connectors/connectors';
 import { SKILL } from '../../connectors/skills/memorySkill';
 import type { Machine } from '../../core/machine';
-import type { SettingsFile } from '../../core/settingsFile';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import type { Library } from '../../memory/library';
 import { sharedNotes } from '../../memory/sharedNotes';
 import { Team } from '../../team/team';

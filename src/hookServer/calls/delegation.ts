@@ -1,11 +1,11 @@
 import type { Activity } from '../../activity/activity';
 import { messageOf } from '../../core/errors';
 import type { HubEvent } from '../../core/events';
+import { removeOldPromptFiles, removePromptFiles } from '../../core/files/promptFiles';
 import type { Log } from '../../core/log';
 import type { Environment } from '../../core/machine';
 import type { Party } from '../../core/messages';
-import { removeOldPromptFiles, removePromptFiles } from '../../core/promptFiles';
-import type { SettingsFile } from '../../core/settingsFile';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import type { Library } from '../../memory/library';
 import { Reading } from '../../memory/reading';
 import { Handoffs } from '../../relay/handoff/handoffs';

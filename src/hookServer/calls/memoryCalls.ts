@@ -1,6 +1,6 @@
 import { projectOf } from '../../core/project';
-import { isCapturedFrom, isOpenTo } from '../../core/settings';
-import type { SettingsFile } from '../../core/settingsFile';
+import { isCapturedFrom, isOpenTo } from '../../core/settings/settings';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import { forget, forgetProject } from '../../memory/forgetting';
 import { importLines } from '../../memory/importing';
 import type { Memory } from '../../memory/memory';

@@ -1,13 +1,13 @@
 import type { LiveSessions } from '../../activity/liveSessions';
 import { findHarness, HARNESSES } from '../../connectors/registry';
 import type { HubEvent } from '../../core/events';
-import { commandsOf, lineageOf } from '../../core/lineage';
 import type { Party } from '../../core/messages';
+import { commandsOf, lineageOf } from '../../core/processes/lineage';
 import { projectOf } from '../../core/project';
 import type { Member } from '../../core/roster';
 import { setNewest } from '../../core/setNewest';
-import { isRelayOpenTo } from '../../core/settings';
-import type { SettingsFile } from '../../core/settingsFile';
+import { isRelayOpenTo } from '../../core/settings/settings';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import { userIn } from '../../relay/directory';
 import type { Caller, UserCaller, WakeListener } from '../api';
 import { type Callers, shellsOf } from './callers';

@@ -4,7 +4,7 @@ import { HubClosing, messageOf } from '../../core/errors';
 import type { Environment, Machine } from '../../core/machine';
 import { projectOf } from '../../core/project';
 import { setNewest } from '../../core/setNewest';
-import type { SettingsFile } from '../../core/settingsFile';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import { ASSET_KINDS, AUTOPULL_SWITCHES, GIT_VARIABLES, teamFile } from '../../core/team';
 import type { Library } from '../../memory/library';
 import type { Team } from '../../team/team';

@@ -1,8 +1,8 @@
 import { canResume, workerHarness } from '../../connectors/running/headlessLaunch';
 import type { Party } from '../../core/messages';
 import { projectOf } from '../../core/project';
-import { isCapturedFrom, isRelayOpenTo } from '../../core/settings';
-import type { SettingsFile } from '../../core/settingsFile';
+import { isCapturedFrom, isRelayOpenTo } from '../../core/settings/settings';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import type { Workers } from '../../relay/workers/workers';
 import type { Caller, Handlers } from '../api';
 import { shellsOf } from './callers';

@@ -4,8 +4,8 @@ import { eventsOf, type FoundTranscript, findTranscripts, type PastEvent } from 
 import { messageOf } from '../../core/errors';
 import type { Machine } from '../../core/machine';
 import { type Project, projectOf } from '../../core/project';
-import { isCapturedFrom } from '../../core/settings';
-import { SettingsFile } from '../../core/settingsFile';
+import { isCapturedFrom } from '../../core/settings/settings';
+import { SettingsFile } from '../../core/settings/settingsFile';
 import { HistoryLines } from '../../memory/history';
 import type { HubClient } from '../client';
 

@@ -1,4 +1,4 @@
-import { oneLine, plural } from '../../core/text';
+import { oneLine, plural } from '../../core/text/text';
 import type { HistoryReport, PastProject } from './historyImport';
 
 export function sessionsIn(projects: readonly PastProject[]): number {

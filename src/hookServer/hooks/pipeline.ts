@@ -8,7 +8,7 @@ import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import type { Patience } from '../../core/patience';
 import { type Project, projectOf } from '../../core/project';
-import { isCapturedFrom, isRelayOpenTo, type Settings } from '../../core/settings';
+import { isCapturedFrom, isRelayOpenTo, type Settings } from '../../core/settings/settings';
 import type { Remembered } from '../../memory/memory';
 import type { Features } from '../features';
 import type { Sender } from '../socket/listener';

@@ -1,6 +1,6 @@
 import type { Patience } from '../../core/patience';
 import { projectOf } from '../../core/project';
-import type { SettingsFile } from '../../core/settingsFile';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import type { Case } from '../../guard/guard';
 import type { UnhookedCall } from '../api';
 

@@ -2,8 +2,8 @@ import { readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from 'nod
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { unlessRefused } from '../../core/errors';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
-import { PRIVATE_FILE } from '../../core/privateFiles';
 
 /** Several beats, and short enough to wait out after a container was killed. */
 const DEAD_AFTER_MS = 30_000;

@@ -1,8 +1,8 @@
 import { linkSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, unlessMissing } from '../../core/errors';
-import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/privateFiles';
-import { processStamp } from '../../core/processes';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/files/privateFiles';
+import { processStamp } from '../../core/processes/processes';
 import { Heartbeat } from './heartbeat';
 
 /** The right to be the hub, and so to write to the store. */

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { unlessMissing } from '../../core/errors';
+import { makePrivateFolder, writePrivateFile } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { makePrivateFolder, writePrivateFile } from '../../core/privateFiles';
 
 export interface Endpoint {
   readonly address: string;

@@ -1,7 +1,7 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { shortHash } from '../../core/hash';
-import { redact } from '../../core/redact';
-import { clip } from '../../core/text';
+import { redact } from '../../core/text/redact';
+import { clip } from '../../core/text/text';
 import { errorReply, type Fields, fieldsOf, isFields, type Message, stringsIn } from '../messages';
 import { hiddenIn, type TextKind } from './hiddenText';
 import type { Flag, Known, Ledger, Pin } from './ledger';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors';
+import { isNewer, newerFileText, STATE_FORMAT } from '../../core/files/ownFormat';
+import { namesIn, readOwnJson, writePrivateFile } from '../../core/files/privateFiles';
 import type { Log } from '../../core/log';
-import { isNewer, newerFileText, STATE_FORMAT } from '../../core/ownFormat';
 import type { HubPaths } from '../../core/paths';
-import { namesIn, readOwnJson, writePrivateFile } from '../../core/privateFiles';
 import { clearProblem, reportProblem } from '../../core/problems';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 
 export interface Flag {
   readonly kind: 'hidden-characters' | 'instructions' | 'changed';

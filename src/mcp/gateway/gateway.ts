@@ -2,7 +2,7 @@ import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { type Log, openLog } from '../../core/log';
 import type { Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 import type { HubClient } from '../../hookServer/client';
 import { Inspector } from '../flags/inspector';
 import { Ledger } from '../flags/ledger';

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import { linesOf } from '../../core/lines';
+import { linesOf } from '../../core/files/lines';
 import { isFields, MOST_MESSAGE_BYTES, stringsIn } from '../messages';
 
 /** The line that a message came as. Writing it anew would round numbers beyond 2^53. */

@@ -3,8 +3,8 @@ import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontex
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { hasCode, messageOf } from '../../core/errors';
-import { REDACTED } from '../../core/redact';
-import { sanitize } from '../../core/sanitize';
+import { REDACTED } from '../../core/text/redact';
+import { sanitize } from '../../core/text/sanitize';
 import { cancelledBy, fieldsOf, forSdk, type Message, MOST_MESSAGE_BYTES, requestIdOf } from '../messages';
 import type { Upstream, UpstreamEvents } from './upstream';
 

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn, readOwnJson, writePrivateFile } from '../../core/files/privateFiles';
 import type { HubPaths } from '../../core/paths';
-import { namesIn, readOwnJson, writePrivateFile } from '../../core/privateFiles';
-import { processStamp } from '../../core/processes';
+import { processStamp } from '../../core/processes/processes';
 
 export interface RunningListener {
   readonly kind: 'gateway' | 'mcp';

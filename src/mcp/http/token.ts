@@ -2,8 +2,8 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode, unlessMissing } from '../../core/errors';
+import { makePrivateFolder, PRIVATE_FILE, writePrivateFile } from '../../core/files/privateFiles';
 import type { HubPaths } from '../../core/paths';
-import { makePrivateFolder, PRIVATE_FILE, writePrivateFile } from '../../core/privateFiles';
 
 /** The secret that every listener asks for. It is read for each request, so a new one counts at once. */
 export class Token {

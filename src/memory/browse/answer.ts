@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { recallBlock } from '../../core/recallBlock';
 import type { Pipeline, ShellScript, SimpleCommand } from '../../core/shell/script';
-import { clip, oneLine, printable } from '../../core/text';
+import { recallBlock } from '../../core/text/recallBlock';
+import { clip, oneLine, printable } from '../../core/text/text';
 import { CommandFailed, Unmodelled } from './failures';
 import { type MemoryFolder, SHOWN_FOLDER } from './folder';
 import { isGrep } from './grep';

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
+import { makePrivateFolder, PRIVATE_FILE } from '../../core/files/privateFiles';
 import type { HubPaths } from '../../core/paths';
-import { makePrivateFolder, PRIVATE_FILE } from '../../core/privateFiles';
 
 /** Long enough for a person to answer the harness's permission prompt. */
 const LIFETIME_MS = 10 * 60_000;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 import { matchInTime, Unmodelled } from './failures';
 import { grepOf } from './grep';
 import { optionsOf } from './options';

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import type { Project } from '../../core/project';
 import type { MemoryRecord, SessionHeading } from '../../core/records';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import type { Reading } from '../reading';
 import { labelOf } from '../recordLabel';
 import { termsOf } from '../search/terms';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
+import { makePrivateFolder, namesIn, writePrivateFile } from '../../core/files/privateFiles';
 import type { HubPaths } from '../../core/paths';
-import { makePrivateFolder, namesIn, writePrivateFile } from '../../core/privateFiles';
 import { frontMatterOf } from './frontMatter';
 import { type SkillText, skillFileOf } from './skillText';
 

@@ -1,4 +1,4 @@
-import { redact } from '../../core/redact';
+import { redact } from '../../core/text/redact';
 
 export type Clean = (text: string) => string;
 

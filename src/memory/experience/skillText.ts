@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../core/text';
+import { clip, oneLine } from '../../core/text/text';
 import { recoveriesIn } from './fixes';
 import type { Pattern } from './pattern';
 import type { Clean } from './portable';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/text/text';
 import { labelOf } from '../recordLabel';
 import { COMMON_TERMS } from '../search/commonWords';
 import { excerptOf } from '../search/excerpt';

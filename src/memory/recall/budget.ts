@@ -1,4 +1,4 @@
-import { recallBlock } from '../../core/recallBlock';
+import { recallBlock } from '../../core/text/recallBlock';
 import type { RecalledLine } from '../store/recallLog';
 
 /** On the high side for every model's tokenizer: ids and code are denser than prose, and other scripts denser still. */

@@ -1,5 +1,5 @@
 import type { MemoryRecord } from '../../core/records';
-import { clip, oneLine } from '../../core/text';
+import { clip, oneLine } from '../../core/text/text';
 import { labelOf } from '../recordLabel';
 import type { Source } from '../search/rank';
 import { Wording } from '../search/wording';

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../core/text';
+import { clip, oneLine } from '../../core/text/text';
 import { termsOf } from './terms';
 
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？])|\n+/;

@@ -1,9 +1,9 @@
 import { constants, copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { makePrivateFolder, namesIn, writePrivateFile } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
 import type { Log } from '../../core/log';
 import type { HubPaths } from '../../core/paths';
-import { makePrivateFolder, namesIn, writePrivateFile } from '../../core/privateFiles';
 import { reportProblem } from '../../core/problems';
 
 const FOLDER = 'damaged';

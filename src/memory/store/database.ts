@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import initSqlJs from 'sql.js';
 import { messageOf } from '../../core/errors';
-import { PRIVATE_FILE } from '../../core/privateFiles';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
 import { refuseNewerFormat, STORE_FORMAT } from './format';
 import type { PackedLines } from './packedLines';
 import { release } from './release';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
+import { readOwnJson, writePrivateFile } from '../../core/files/privateFiles';
 import { refuseNewerFormat, STORE_FORMAT } from './format';
 
 /** A dismissed suggestion's key, as hashes: it must outlast the records without holding their text. */

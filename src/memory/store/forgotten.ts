@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
-import { PRIVATE_FILE } from '../../core/privateFiles';
 import type { MemoryRecord } from '../../core/records';
 import { essenceOf } from '../essence';
 import { STORE_FORMAT } from './format';

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { unlessMissing } from '../../core/errors';
-import { PRIVATE_FILE } from '../../core/privateFiles';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
 import type { PackedIndex } from './growingIndex';
 import { type Allocate, NO_POSTINGS } from './postings';
 import { COLUMN_NAMES, type ColumnName, type Columns, type OpenSegment, type Segment } from './segment';

@@ -1,9 +1,9 @@
 import { closeSync, fdatasync, fdatasyncSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, PRIVATE_FILE } from '../../core/privateFiles';
+import { namesIn, PRIVATE_FILE } from '../../core/files/privateFiles';
+import { parseStoredLine } from '../../core/files/storedLine';
 import type { MemoryRecord } from '../../core/records';
 import { isRecord } from '../../core/records';
-import { parseStoredLine } from '../../core/storedLine';
 import { refuseNewerFormat, STORE_FORMAT } from './format';
 
 /** A record replaces any older one with its id. */

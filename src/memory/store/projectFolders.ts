@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
+import { namesIn, writePrivateFile } from '../../core/files/privateFiles';
+import { parseStoredLine } from '../../core/files/storedLine';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
-import { namesIn, writePrivateFile } from '../../core/privateFiles';
 import type { StoredProject } from '../../core/records';
-import { parseStoredLine } from '../../core/storedLine';
 import { refuseNewerFormat, STORE_FORMAT } from './format';
 import type { SetAside } from './projectStore';
 

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { HubClosing, messageOf } from '../../core/errors';
+import { namesIn } from '../../core/files/privateFiles';
 import type { Log } from '../../core/log';
 import type { HubPaths } from '../../core/paths';
-import { namesIn } from '../../core/privateFiles';
 import { clearProblem, reportProblem } from '../../core/problems';
 import { Archivist } from './archivist';
 import { setAside } from './damaged';

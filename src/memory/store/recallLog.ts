@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
-import { PRIVATE_FILE, writePrivateFile } from '../../core/privateFiles';
-import { parseStoredLine } from '../../core/storedLine';
+import { PRIVATE_FILE, writePrivateFile } from '../../core/files/privateFiles';
+import { parseStoredLine } from '../../core/files/storedLine';
 import { STORE_FORMAT } from './format';
 
 /** What one hook gave to a session, or a turn in what the session may be given. */

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { namesIn } from '../../core/privateFiles';
+import { namesIn } from '../../core/files/privateFiles';
 import type { FilePair, Rewrite } from './archivist';
 import { IndexFile } from './indexFile';
 import type { OpenSegment } from './segment';

@@ -1,5 +1,5 @@
+import { parseStoredLine } from '../../core/files/storedLine';
 import { isRecord } from '../../core/records';
-import { parseStoredLine } from '../../core/storedLine';
 import { PackedLines } from './packedLines';
 import { type Shedding, shed } from './shedding';
 

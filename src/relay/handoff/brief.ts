@@ -1,7 +1,7 @@
-import { recallBlock } from '../../core/recallBlock';
 import type { MemoryRecord, SessionSummary } from '../../core/records';
-import { sanitize } from '../../core/sanitize';
-import { age, oneLine } from '../../core/text';
+import { recallBlock } from '../../core/text/recallBlock';
+import { sanitize } from '../../core/text/sanitize';
+import { age, oneLine } from '../../core/text/text';
 
 /** What memory holds of the session that is handed off. */
 export interface Account {

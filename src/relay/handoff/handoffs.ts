@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { HandoffActivity } from '../../core/activity';
 import type { HubEvent } from '../../core/events';
+import { readOwnJson, writePrivateFile } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
-import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
 import { projectOf } from '../../core/project';
-import { sanitize } from '../../core/sanitize';
-import { oneLine } from '../../core/text';
+import { sanitize } from '../../core/text/sanitize';
+import { oneLine } from '../../core/text/text';
 import type { Handoff } from './handoff';
 
 /** A hand-off that no session has taken up yet. */

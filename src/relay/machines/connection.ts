@@ -3,9 +3,9 @@ import { isIPv4 } from 'node:net';
 import { resolve } from 'node:path';
 import { credsAuthenticator, type NodeConnectionOptions } from '@nats-io/transport-node';
 import { messageOf } from '../../core/errors';
-import { REDACTED } from '../../core/redact';
-import type { MachineSettings } from '../../core/settings';
-import { clip, oneLine } from '../../core/text';
+import type { MachineSettings } from '../../core/settings/settings';
+import { REDACTED } from '../../core/text/redact';
+import { clip, oneLine } from '../../core/text/text';
 
 const DEFAULT_PORT = 4222;
 const PATIENCE_MS = 5000;

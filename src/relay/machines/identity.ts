@@ -3,9 +3,9 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { unlessMissing } from '../../core/errors';
+import { writePrivateFile } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
-import { writePrivateFile } from '../../core/privateFiles';
 
 /** What comes before the 32 bytes of an Ed25519 key in PKCS #8. */
 const KEY_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');

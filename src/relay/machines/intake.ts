@@ -1,7 +1,7 @@
 import { isUser, LONGEST_MESSAGE, type Party } from '../../core/messages';
 import type { Member } from '../../core/roster';
-import { isRelayOpenTo } from '../../core/settings';
-import { clip } from '../../core/text';
+import { isRelayOpenTo } from '../../core/settings/settings';
+import { clip } from '../../core/text/text';
 import { isQueued, NoRoom, type Stored } from '../mailboxes';
 import { fitToKeep } from '../sending';
 import type { KnownMachines } from './knownMachines';

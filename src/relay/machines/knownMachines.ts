@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { KeyedLog } from '../../core/keyedLog';
+import { KeyedLog } from '../../core/files/keyedLog';
 import type { HubPaths } from '../../core/paths';
 import type { Agent, Refusal, Sender } from './packets';
 

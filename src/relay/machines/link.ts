@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { MachineSettings } from '../../core/settings';
+import type { MachineSettings } from '../../core/settings/settings';
 import { Broker } from './broker';
 import { causeOf, connectionOptions } from './connection';
 import { Identity } from './identity';

@@ -2,7 +2,7 @@ import { messageOf } from '../../core/errors';
 import type { HubPaths } from '../../core/paths';
 import { clearProblem, reportProblem } from '../../core/problems';
 import type { Roster } from '../../core/roster';
-import type { SettingsFile } from '../../core/settingsFile';
+import type { SettingsFile } from '../../core/settings/settingsFile';
 import type { Directory } from '../directory';
 import type { Mailboxes } from '../mailboxes';
 import type { Link } from './link';

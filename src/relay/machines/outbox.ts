@@ -1,5 +1,5 @@
 import { LONGEST_MESSAGE, type RemoteAddress } from '../../core/messages';
-import { clip } from '../../core/text';
+import { clip } from '../../core/text/text';
 import { isOwed, isQueued, type Mailboxes, type Postmark, type Stored } from '../mailboxes';
 import type { KnownMachines } from './knownMachines';
 import { type Letter, MOST_RECEIPTS, type Posted, sharedProjectOf, speakerOf } from './packets';

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { shortHash } from '../../core/hash';
 import { LONGEST_MESSAGE, type Party, USER_NAME } from '../../core/messages';
 import { remoteAddressOf } from '../../core/remoteAddress';
-import { machineName } from '../../core/settings';
+import { machineName } from '../../core/settings/settings';
 import type { Identity } from './identity';
 
 /** In bytes. */

@@ -1,6 +1,6 @@
 import { isUser, type Party } from '../../core/messages';
 import { setNewest } from '../../core/setNewest';
-import { isRelayOpenTo } from '../../core/settings';
+import { isRelayOpenTo } from '../../core/settings/settings';
 import type { RemotePeer, RemotePeers } from '../directory';
 import { QUEUED_FOR_MS } from '../mailboxes';
 import type { KnownMachines } from './knownMachines';

@@ -1,8 +1,8 @@
 // A cancellation is a file, since it must reach a supervisor on every platform and whichever hub is running.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readOwnJson, writePrivateFile } from '../../core/files/privateFiles';
 import type { HubPaths } from '../../core/paths';
-import { readOwnJson, writePrivateFile } from '../../core/privateFiles';
 
 export function askToCancel(paths: HubPaths, worker: string, cause: string): void {
   writePrivateFile(fileOf(paths, worker), JSON.stringify(cause));

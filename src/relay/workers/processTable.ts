@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { procStat } from '../../core/processes';
+import { procStat } from '../../core/processes/processes';
 
 export interface ProcessRow {
   readonly pid: number;

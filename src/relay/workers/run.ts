@@ -3,9 +3,9 @@ import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Environment } from '../../core/machine';
-import { IN_OWN_GROUP, offspringOf } from '../../core/offspring';
-import { sanitize } from '../../core/sanitize';
-import { printable } from '../../core/text';
+import { IN_OWN_GROUP, offspringOf } from '../../core/processes/offspring';
+import { sanitize } from '../../core/text/sanitize';
+import { printable } from '../../core/text/text';
 import type { Family } from './family';
 import { LONGEST_OUTPUT } from './worker';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { readState, STATE_FORMAT } from '../../core/files/ownFormat';
+import { writePrivateFile } from '../../core/files/privateFiles';
+import { hasTexts } from '../../core/files/storedLine';
 import type { Party } from '../../core/messages';
-import { readState, STATE_FORMAT } from '../../core/ownFormat';
 import type { HubPaths } from '../../core/paths';
-import { writePrivateFile } from '../../core/privateFiles';
-import { hasTexts } from '../../core/storedLine';
 import type { Steers, Supervisor, Worker } from './worker';
 
 /** All that the hub keeps of a worker. Its environment is never among it. */

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { dirname, join, relative } from 'node:path';
 import { unlessMissing } from '../../core/errors';
 import type { Environment } from '../../core/machine';
-import { runProgram } from '../../core/programs';
+import { runProgram } from '../../core/processes/programs';
 import { projectOf, realPath } from '../../core/project';
 import type { Worker, Worktree } from './worker';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ActivityEvent, AgentStatus, Decision, LiveSession } from '../../core/activity';
 import type { Question } from '../../core/findings';
-import { age, plural } from '../../core/text';
+import { age, plural } from '../../core/text/text';
 import { alwaysText, choicesFor, reasonsOf, rulingText } from '../guard/guardText';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, revealed } from '../ui/literal';

@@ -1,5 +1,5 @@
 import type { LiveSession } from '../../core/activity';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 
 export function sessionKey({ harness, session }: Pick<LiveSession, 'harness' | 'session'>): string {
   return JSON.stringify([harness, session]);

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { LiveSession } from '../../core/activity';
 import { isUser } from '../../core/messages';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import type { MemoryLink } from '../memory/memoryLink';
 import { oneAtATime } from '../ui/oneAtATime';
 import { failureRow, type Row } from '../ui/rows';

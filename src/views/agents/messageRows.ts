@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { isUser, type Message, type MessageState } from '../../core/messages';
-import { age } from '../../core/text';
+import { age } from '../../core/text/text';
 import { glimpse } from '../ui/literal';
 import { groupRows, Row } from '../ui/rows';
 import { facts } from '../ui/words';

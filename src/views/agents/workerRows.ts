@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { LiveSession } from '../../core/activity';
-import { age } from '../../core/text';
+import { age } from '../../core/text/text';
 import type { Worker } from '../../relay/workers/worker';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, revealed } from '../ui/literal';

@@ -1,6 +1,6 @@
 import type { Decision } from '../../core/activity';
 import type { Answer, Finding, Question } from '../../core/findings';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal, revealed } from '../ui/literal';
 import { facts, folderOfKey, projectName } from '../ui/words';

@@ -1,8 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { PRIVATE_FILE } from '../../core/files/privateFiles';
 import type { Question } from '../../core/findings';
-import { PRIVATE_FILE } from '../../core/privateFiles';
 import type { Agents } from '../agents/agents';
 import { inThisWindow } from '../agents/inThisWindow';
 import type { Context } from '../context';

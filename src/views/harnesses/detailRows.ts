@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import { copyTooltip } from '../servers/serverRows';
 import { Row, sentenceRow } from '../ui/rows';
 import { facts } from '../ui/words';

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { age } from '../../core/text';
+import { age } from '../../core/text/text';
 import { ICONS } from '../ui/rows';
 import type { SurveyedHarness } from '../wiring/survey';
 

@@ -1,5 +1,5 @@
 import type { MemoryRecord, Recalled } from '../../core/records';
-import { clip, oneLine, plural } from '../../core/text';
+import { clip, oneLine, plural } from '../../core/text/text';
 import type { SessionDetail } from '../../memory/reading';
 import { facts, withTilde } from '../ui/words';
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { projectOf } from '../../core/project';
-import { clip, plural } from '../../core/text';
+import { clip, plural } from '../../core/text/text';
 import type { Commands } from '../ui/commands';
 import { chooseRoot } from '../ui/folders';
 import { confirm, withProgress } from '../ui/messages';

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
-import { writePrivateFile } from '../../core/privateFiles';
+import { writePrivateFile } from '../../core/files/privateFiles';
 import { projectOf } from '../../core/project';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import type { HistoryReport, PastProject } from '../../hookServer/errands/historyImport';
 import {
   describeGaps,

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
-import { printable } from '../../core/text';
+import { printable } from '../../core/text/text';
 import { injectedText, recordText, sessionText } from './documentText';
 import { type Item, itemAt, READ_SCHEME, writerOf } from './items';
 import type { MemoryLink } from './memoryLink';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { MemoryRecord, SessionHeading } from '../../core/records';
-import { age, clip, oneLine, plural } from '../../core/text';
+import { age, clip, oneLine, plural } from '../../core/text/text';
 import { harnessName } from '../ui/harnessNames';
 import { Row } from '../ui/rows';
 import { facts } from '../ui/words';

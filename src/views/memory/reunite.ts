@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { projectOf } from '../../core/project';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import { confirm, inform, withProgress } from '../ui/messages';
 import { pickOne } from '../ui/picks';
 import { folderOfKey, projectName, withTilde } from '../ui/words';

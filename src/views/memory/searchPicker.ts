@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import type { Filters } from '../../core/records';
-import { age } from '../../core/text';
+import { age } from '../../core/text/text';
 import type { FoundRecord } from '../../memory/reading';
 import type { Context } from '../context';
 import { harnessName } from '../ui/harnessNames';

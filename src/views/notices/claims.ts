@@ -1,8 +1,8 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
-import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/privateFiles';
 
 /** Something to tell the user once. Other details about the same subject are news again. */
 export interface Notice {

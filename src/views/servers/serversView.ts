@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import type { Context } from '../context';
 import type { Team } from '../team/team';
 import { teamRows } from '../team/teamRows';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { age, clip, plural } from '../../core/text';
+import { age, clip, plural } from '../../core/text/text';
 import type { SkillDraft } from '../../memory/experience/drafts';
 import type { Suggestion } from '../../memory/experience/suggestions';
 import { KIND_ICONS, uriOf } from '../memory/items';

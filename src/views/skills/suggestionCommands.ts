@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import type { Context } from '../context';
 import { itemAmong, type Place, READ_SCHEME } from '../memory/items';
 import type { MemoryLink } from '../memory/memoryLink';

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { SKILL_FILE } from '../../connectors/skills/folders';
 import { isInside, realPath } from '../../core/project';
 import type { Publishable } from '../../core/team';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import type { Context } from '../context';
 import { itemAmong, READ_SCHEME } from '../memory/items';
 import { chooseDraft, settleDraft } from '../skills/draftCommands';

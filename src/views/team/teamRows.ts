@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { SKILL_FILE } from '../../connectors/skills/folders';
 import type { TeamAsset, TeamRemote } from '../../core/team';
-import { age } from '../../core/text';
+import { age } from '../../core/text/text';
 import { failureRow, ICONS, Row, type RowOptions } from '../ui/rows';
 import { facts } from '../ui/words';
 import type { Team } from './team';

@@ -1,5 +1,5 @@
 import type { AssetChange, AssetKind, AssetName, PublishPreview } from '../../core/team';
-import { plural } from '../../core/text';
+import { plural } from '../../core/text/text';
 import { glimpse, revealed } from '../ui/literal';
 
 const LONGEST_NAME = 80;

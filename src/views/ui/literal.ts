@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../core/text';
+import { clip, oneLine } from '../../core/text/text';
 
 /**
  * Text from a record, path or config, on one line and safe in a label or notification. VS Code would draw `$(name)` as

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Finding } from '../../core/findings';
 import type { Machine } from '../../core/machine';
 import { projectOf } from '../../core/project';
-import { SettingsFile } from '../../core/settingsFile';
+import { SettingsFile } from '../../core/settings/settingsFile';
 import { createJudge } from '../../hookServer/hooks/createJudge';
 
 const PATIENCE_MS = 10_000;

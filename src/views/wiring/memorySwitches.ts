@@ -1,11 +1,11 @@
 import { valueAt } from '../../connectors/formats/data';
 import { openDocument } from '../../connectors/formats/document';
-import { changeMemorySetting, editSettings, memorySettingPath } from '../../core/changeSetting';
 import type { Machine } from '../../core/machine';
 import { type HubPaths, hubPaths } from '../../core/paths';
 import { isInside, projectOf, realPath } from '../../core/project';
-import type { MemorySettings } from '../../core/settings';
-import { SettingsFile } from '../../core/settingsFile';
+import { changeMemorySetting, editSettings, memorySettingPath } from '../../core/settings/changeSetting';
+import type { MemorySettings } from '../../core/settings/settings';
+import { SettingsFile } from '../../core/settings/settingsFile';
 
 export interface MemoryState {
   readonly isPausedEverywhere: boolean;

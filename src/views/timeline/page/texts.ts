@@ -1,4 +1,4 @@
-import { plural } from '../../../core/text';
+import { plural } from '../../../core/text/text';
 import type { Chart, Spot } from '../layout/chart';
 import { element } from './host';
 

@@ -3,14 +3,14 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { ZodMiniType } from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
-import { messageOf } from './errors';
-import type { HubEvent } from './events';
-import { keepLastGood, readLastGood } from './lastGood';
-import type { Machine } from './machine';
-import { namedPaths } from './namedPaths';
-import { type HubPaths, hubPaths } from './paths';
-import { clearProblem, reportProblem } from './problems';
-import { isInside, type Project, projectOf, realPath } from './project';
+import { messageOf } from '../errors';
+import type { HubEvent } from '../events';
+import { keepLastGood, readLastGood } from '../files/lastGood';
+import type { Machine } from '../machine';
+import { type HubPaths, hubPaths } from '../paths';
+import { clearProblem, reportProblem } from '../problems';
+import { isInside, type Project, projectOf, realPath } from '../project';
+import { namedPaths } from '../text/namedPaths';
 import { type MachineSettings, mergeSettings, type Settings, settingsSchema, type WrittenSettings } from './settings';
 
 /** A call that names more is taken to name one that is kept out. */

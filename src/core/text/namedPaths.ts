@@ -1,6 +1,6 @@
-import type { ToolCall } from './events';
+import type { ToolCall } from '../events';
+import { LONGEST_PATH } from '../project';
 
-const LONGEST_PATH = 4096;
 const QUOTED = /(?<=")[^"\n]+(?=")|(?<=')[^'\n]+(?=')/g;
 const BETWEEN_WORDS = /(?<!\\)\s|["'`;|&<>()=]/;
 

@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from 'commander';
-import { HARNESSES } from '../connectors/registry';
+import { HARNESSES } from '../../connectors/registry';
 
-const loadServers = (): Promise<typeof import('./commands/servers')> => import('./commands/servers');
-const loadSkills = (): Promise<typeof import('./commands/skills')> => import('./commands/skills');
-const loadDrafts = (): Promise<typeof import('./commands/skillDrafts')> => import('./commands/skillDrafts');
+const loadServers = (): Promise<typeof import('../commands/servers')> => import('../commands/servers');
+const loadSkills = (): Promise<typeof import('../commands/skills')> => import('../commands/skills');
+const loadDrafts = (): Promise<typeof import('../commands/skillDrafts')> => import('../commands/skillDrafts');
 
 export function addSharingCommands(program: Command): void {
   program.commandsGroup('Your own servers and skills:');

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { SENTINEL } from '../core/product';
+import { SENTINEL } from '../../core/product';
 import { addGatewayCommands } from './gatewayCommands';
 import { addListenOptions } from './listenOptions';
 
-const load = (): Promise<typeof import('./commands/hub')> => import('./commands/hub');
+const load = (): Promise<typeof import('../commands/hub')> => import('../commands/hub');
 
 export function addHubCommands(program: Command): void {
   program.commandsGroup('The hub:');
@@ -11,7 +11,7 @@ export function addHubCommands(program: Command): void {
     .command('status')
     .description('show the hub and each harness')
     .option('--json', 'print JSON')
-    .action(async (options) => (await import('./commands/status')).status(options));
+    .action(async (options) => (await import('../commands/status')).status(options));
   program
     .command('serve')
     .description('run the hub in the foreground')
@@ -26,7 +26,7 @@ export function addHubCommands(program: Command): void {
     .option('--harness <id>', 'the harness that starts it')
     .option('--managed-by <owner>', `marks an entry as ours, as ${SENTINEL}`)
     .action(async (options) =>
-      options.http ? (await load()).mcpOverHttp(options) : (await import('./commands/mcp')).mcp(options),
+      options.http ? (await load()).mcpOverHttp(options) : (await import('../commands/mcp')).mcp(options),
     );
   addGatewayCommands(program);
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { hasCode } from './errors';
+import { hasCode } from '../errors';
 
 /** Names one run of a process, since its id is used again after it ends. Undefined when it is not running. */
 export function processStamp(pid: number): string | undefined {

@@ -1,4 +1,4 @@
-import { isUser, type Message, USER_NAME } from './messages';
+import { isUser, type Message, USER_NAME } from '../messages';
 import { oneLine } from './text';
 
 const TAG = 'harness-hub-message';

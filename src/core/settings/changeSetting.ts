@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
-import { unlessMissing } from './errors';
-import type { Finding } from './findings';
-import type { HubPaths } from './paths';
-import { writePrivateFile } from './privateFiles';
-import type { Project } from './project';
+import { unlessMissing } from '../errors';
+import { writePrivateFile } from '../files/privateFiles';
+import type { Finding } from '../findings';
+import type { HubPaths } from '../paths';
+import type { Project } from '../project';
 import type { MemorySettings } from './settings';
 import { parseSettings } from './settingsFile';
 

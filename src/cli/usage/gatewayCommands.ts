@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { addListenOptions } from './listenOptions';
 
-const loadControls = (): Promise<typeof import('./commands/gatewayControls')> => import('./commands/gatewayControls');
+const loadControls = (): Promise<typeof import('../commands/gatewayControls')> => import('../commands/gatewayControls');
 
 export function addGatewayCommands(program: Command): void {
   const gateway = program
@@ -19,7 +19,7 @@ export function addGatewayCommands(program: Command): void {
       gateway.error("error: give either the server's command after --, or --url");
     if (options.url === undefined && (options.bearerEnv ?? options.headerEnv) !== undefined)
       gateway.error('error: --bearer-env and --header-env need --url');
-    await (await import('./commands/gateway')).gateway(command, options);
+    await (await import('../commands/gateway')).gateway(command, options);
   });
   gateway
     .command('token')

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
-import type { Environment } from './machine';
+import type { Environment } from '../machine';
 
 export interface Ran {
   readonly stdout: string;

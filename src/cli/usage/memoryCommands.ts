@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { RECORD_KINDS } from '../core/records';
+import { RECORD_KINDS } from '../../core/records';
 import { limitOption } from './options';
 
-const load = (): Promise<typeof import('./commands/memory')> => import('./commands/memory');
-const loadControl = (): Promise<typeof import('./commands/memoryControl')> => import('./commands/memoryControl');
+const load = (): Promise<typeof import('../commands/memory')> => import('../commands/memory');
+const loadControl = (): Promise<typeof import('../commands/memoryControl')> => import('../commands/memoryControl');
 
 export function addMemoryCommands(program: Command): void {
   program.commandsGroup("This project's memory:");
@@ -70,9 +70,9 @@ export function addMemoryCommands(program: Command): void {
     .option('--include-forgotten', 'also take what you have forgotten')
     .option('--json', 'print the counts')
     .action(async (file, options, command) => {
-      if (file === undefined) return (await import('./commands/importHistory')).importHistory(options);
+      if (file === undefined) return (await import('../commands/importHistory')).importHistory(options);
       if (options.allProjects || options.dryRun) command.error('error: --all-projects and --dry-run take no file');
-      await (await import('./commands/import')).importFile(file, options);
+      await (await import('../commands/import')).importFile(file, options);
     });
   program
     .command('export')

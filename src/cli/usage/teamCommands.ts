@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { ASSET_KINDS } from '../core/team';
+import { ASSET_KINDS } from '../../core/team';
 
-const load = (): Promise<typeof import('./commands/team')> => import('./commands/team');
+const load = (): Promise<typeof import('../commands/team')> => import('../commands/team');
 
 export function addTeamCommands(program: Command): void {
   program.commandsGroup('Team:');

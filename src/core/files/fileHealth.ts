@@ -1,12 +1,12 @@
 // What is wrong with the hub's folder right now. It is looked up and not recorded, since a full disk records nothing.
 import { accessSync, closeSync, constants, existsSync, openSync, readFileSync, readSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, unlessMissing } from './errors';
+import { messageOf, unlessMissing } from '../errors';
+import type { HubPaths } from '../paths';
+import { teamFile } from '../team';
 import { isNewer, newerFileText } from './ownFormat';
-import type { HubPaths } from './paths';
 import { namesIn } from './privateFiles';
 import { parseStoredLine } from './storedLine';
-import { teamFile } from './team';
 
 const LEAST_FREE_BYTES = 1 << 20;
 const HEADER_BYTES = 100;

@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync } from 'node:fs';
-import { unlessMissing } from './errors';
+import { unlessMissing } from '../errors';
 import { isNewer, newerFileText, STATE_FORMAT } from './ownFormat';
 import { PRIVATE_FILE, writePrivateFile } from './privateFiles';
 import { parseStoredLine } from './storedLine';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { hasCode, unlessMissing } from './errors';
+import { hasCode, unlessMissing } from '../errors';
 
 export const PRIVATE_FILE = 0o600;
 

@@ -1,4 +1,4 @@
-import type { ToolCall } from './events';
+import type { ToolCall } from '../events';
 
 /** What a call works on, for a reader: its command, or its subject and paths. */
 export function textOfCall(call: ToolCall): string {

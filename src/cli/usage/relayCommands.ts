@@ -9,7 +9,7 @@ export function addRelayCommands(program: Command): void {
     .option('--all-projects', "list every project's")
     .addOption(asOption())
     .option('--json', 'print an array')
-    .action(async (options) => (await import('./commands/relay')).listAgents(options));
+    .action(async (options) => (await import('../commands/relay')).listAgents(options));
   program
     .command('send')
     .description('send a session a message')
@@ -19,7 +19,7 @@ export function addRelayCommands(program: Command): void {
     .option('--reply', 'answer a message that you got')
     .addOption(asOption())
     .option('--json', 'print the message')
-    .action(async (name, words, options) => (await import('./commands/relay')).send(name, words.join(' '), options));
+    .action(async (name, words, options) => (await import('../commands/relay')).send(name, words.join(' '), options));
   program
     .command('inbox')
     .description('read your new messages')
@@ -27,7 +27,7 @@ export function addRelayCommands(program: Command): void {
     .addOption(limitOption(50, 5000))
     .addOption(asOption())
     .option('--json', 'print an array')
-    .action(async (options) => (await import('./commands/relay')).readInbox(options));
+    .action(async (options) => (await import('../commands/relay')).readInbox(options));
 }
 
 function asOption(): Option {

@@ -1,4 +1,4 @@
-import type { ActivityEvent } from './activity';
+import type { ActivityEvent } from '../activity';
 import { BoundedFile } from './boundedFile';
 import { isNewer, STATE_FORMAT } from './ownFormat';
 import { hasTexts, parseStoredLine } from './storedLine';

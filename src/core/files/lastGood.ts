@@ -1,6 +1,6 @@
 // A copy of the last valid form of a file that people edit. Trouble with the copy must never cost a hook its verdict.
 import { readFileSync } from 'node:fs';
-import { unlessMissing, unlessRefused } from './errors';
+import { unlessMissing, unlessRefused } from '../errors';
 import { writePrivateFile } from './privateFiles';
 import { parseStoredLine } from './storedLine';
 

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unlessMissing } from './errors';
+import { unlessMissing } from '../errors';
 import { makePrivateFolder, PRIVATE_FILE, writePrivateFile } from './privateFiles';
 
 /** Lines that any process may append to. When the file is full it becomes `<file>.1`, in place of the one before. */

@@ -1,6 +1,6 @@
 // The version of the state files that hold users' data. The store has its own.
 import { readFileSync } from 'node:fs';
-import { unlessMissing } from './errors';
+import { unlessMissing } from '../errors';
 import { parseStoredLine } from './storedLine';
 
 export const STATE_FORMAT = 1;

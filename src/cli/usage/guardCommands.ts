@@ -13,25 +13,25 @@ export function addGuardCommands(program: Command): void {
     .argument('<command...>', 'the command, in quotes')
     .option('--powershell', 'read it as PowerShell')
     .option('--json', 'print the verdict and the findings')
-    .action(async (words, options) => (await import('./commands/guardCheck')).check(words.join(' '), options));
+    .action(async (words, options) => (await import('../commands/guardCheck')).check(words.join(' '), options));
   guard
     .command('rules')
     .description('list the rules in force in this project')
     .option('--json', 'print an array')
-    .action(async (options) => (await import('./commands/guardCheck')).listRules(options));
+    .action(async (options) => (await import('../commands/guardCheck')).listRules(options));
   guard
     .command('allow')
     .description('let a rule pass once in this project; only from a terminal of your own')
     .argument('<rule...>')
     .option('--for <time>', 'for a while instead, such as 30m or 2h', parseLength)
-    .action(async (rules, options) => (await import('./commands/guardAllow')).allow(rules, options.for));
+    .action(async (rules, options) => (await import('../commands/guardAllow')).allow(rules, options.for));
   guard
     .command('log')
     .description("print this project's latest verdicts, and who decided")
     .option('--all-projects', "print every project's")
     .addOption(limitOption(50))
     .option('--json', 'print an array')
-    .action(async (options) => (await import('./commands/guardLog')).printAuditLog(options));
+    .action(async (options) => (await import('../commands/guardLog')).printAuditLog(options));
   program
     .command('events')
     .description("print this project's latest events, a line of JSON each")
@@ -39,7 +39,7 @@ export function addGuardCommands(program: Command): void {
     .option('--all-projects', "print every project's")
     .addOption(limitOption(100, 10_000))
     .option('--json', 'accepted; the output is always JSON')
-    .action(async (options) => (await import('./commands/events')).printEvents(options));
+    .action(async (options) => (await import('../commands/events')).printEvents(options));
 }
 
 function parseLength(text: string): number {

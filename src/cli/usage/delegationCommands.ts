@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-const workers = (): Promise<typeof import('./commands/workers')> => import('./commands/workers');
+const workers = (): Promise<typeof import('../commands/workers')> => import('../commands/workers');
 
 export function addDelegationCommands(program: Command): void {
   program.commandsGroup('Workers and hand-off:');
@@ -32,5 +32,5 @@ export function addDelegationCommands(program: Command): void {
     .argument('<id>', 'the harness to open')
     .option('--print', 'print the brief instead, as it does with no terminal')
     .option('--json', 'print the brief and its folder as JSON')
-    .action(async (name, id, options) => (await import('./commands/handoff')).handoff(name, id, options));
+    .action(async (name, id, options) => (await import('../commands/handoff')).handoff(name, id, options));
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { shortHash } from './hash';
-import type { HubPaths } from './paths';
+import { shortHash } from '../hash';
+import type { HubPaths } from '../paths';
 import { namesIn, writePrivateFile } from './privateFiles';
 
 /** Nothing tells when a prompt that was opened by a link has been read. */

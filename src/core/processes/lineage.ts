@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { basename } from 'node:path';
 import { promisify } from 'node:util';
-import { unlessRefused } from './errors';
+import { unlessRefused } from '../errors';
 import { procStat } from './processes';
 
 export interface Ancestor {
