@@ -49,6 +49,8 @@ const deferred = Object.fromEntries([
 
 const modules = {
   ...common,
+  // Importing it reads each of its properties, and some of them load modules.
+  alias: { 'node:process': './scripts/globalProcess.cjs' },
   outdir: runtime,
   outExtension: { '.js': '.mjs' },
   format: 'esm',
@@ -61,7 +63,7 @@ const modules = {
 // The MCP server would need some forty chunks, and loads much faster as one file.
 const mcpApart = {
   name: 'mcp-apart',
-  setup: ({ onResolve }) => onResolve({ filter: /^\.\/commands\/mcp$/ }, () => ({ path: './mcp.mjs', external: true })),
+  setup: ({ onResolve }) => onResolve({ filter: /\/commands\/mcp$/ }, () => ({ path: './mcp.mjs', external: true })),
 };
 
 rmSync('dist', { recursive: true, force: true });

@@ -1,0 +1,2 @@
+// What bundled libraries get for `node:process`.
+module.exports = process;
