@@ -79,7 +79,10 @@ const bundles = await Promise.all([
     outdir: 'dist',
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
-    plugins: [vscodeOnce],
+    plugins: [
+      vscodeOnce,
+      deferImports({ 'node:readline': 'node:readline', 'node:child_process': 'node:child_process' }),
+    ],
     // For F5: breakpoints in the source, and variables under their own names.
     ...(process.argv.includes('--debug') && { sourcemap: true, minify: false }),
   }),

@@ -17,7 +17,7 @@ const SIZES = [
   { stored: 10, live: 3, events: 100 },
   { stored: 10_000, live: 200, events: 10_000 },
 ];
-const WINDOWS = 4;
+const WINDOWS = 6;
 /** What a person takes for "at once". */
 const AT_ONCE_MS = 200;
 const HOOKS = { count: 80, everyMs: 50 };
@@ -34,7 +34,7 @@ describe.each(SIZES)('$stored sessions', (size) => {
     const sessions = await furnish(sandbox, size);
     const samples = { memory: [], agents: [] };
     let window: Workbench;
-    let activations: () => number[];
+    let activations: () => { ms: number; node: number }[];
     for (let round = 0; round < WINDOWS; round++) {
       if (window) await editor.close(window);
       window = await editor.open(sandbox.project);
@@ -44,8 +44,10 @@ describe.each(SIZES)('$stored sessions', (size) => {
       samples.memory.push(await openingMs(window, 'Memory', 'Task'));
       samples.agents.push(await openingMs(window, 'Agents', 'idle'));
     }
-    const { node } = await race({ node: bareNodeIn(sandbox) }, 15);
-    reportInStarts('activation, with loading its code', median(activations()), node, 1);
+    const [activation, node] = ['ms', 'node'].map((name) => median(activations().map((each) => each[name])));
+    const { idle } = await race({ idle: bareNodeIn(sandbox) }, 15);
+    reportInStarts('activation, with loading its code', activation, node, 1);
+    report('that, against a Node start once the window is idle', activation / idle, 'Node starts');
     report('Memory view, first opening in a window', median(samples.memory), 'ms', { atMost: AT_ONCE_MS });
     report('Agents view, first opening in a window', median(samples.agents), 'ms', { atMost: AT_ONCE_MS });
     report('search picker, from typing to its hits', await searchMs(window), 'ms', { atMost: AT_ONCE_MS });
@@ -71,7 +73,8 @@ async function furnish(sandbox, { stored, live, events }) {
 
 /**
  * Wraps the installed entry file, and gives a way to read how long each later window was held up by loading and activating
- * it. The editor's own figure also counts the extensions that load meanwhile.
+ * it. The editor's own figure also counts the extensions that load meanwhile. A window that opens keeps the cores busy, so
+ * a bare Node start is timed at the same moment.
  */
 function timeActivations(sandbox) {
   const extensions = sandbox.folder('extensions');
@@ -81,7 +84,10 @@ function timeActivations(sandbox) {
   renameSync(entry, real);
   sandbox.write(
     entry,
-    `let ms = 0;
+    `const began = performance.now();
+    require('node:child_process').spawnSync(${JSON.stringify(process.execPath)}, ['-e', '0'], { env: {} });
+    const node = performance.now() - began;
+    let ms = 0;
     const timed = (work) => {
       const start = performance.now();
       const result = work();
@@ -92,11 +98,16 @@ function timeActivations(sandbox) {
     exports.deactivate = real.deactivate;
     exports.activate = (context) => {
       const api = timed(() => real.activate(context));
-      require('node:fs').appendFileSync(${JSON.stringify(log)}, ms + '\\n');
+      require('node:fs').appendFileSync(${JSON.stringify(log)}, JSON.stringify({ ms, node }) + '\\n');
       return api;
     };`,
   );
-  return () => sandbox.read(log).trim().split('\n').map(Number);
+  return () =>
+    sandbox
+      .read(log)
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
 }
 
 async function openingMs(window, view, text) {

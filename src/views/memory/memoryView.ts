@@ -24,6 +24,8 @@ interface Listing {
 }
 
 const PAGE = 50;
+/** New rows would make the editor start over with those that it is still drawing. */
+const SUGGEST_AFTER_MS = 300;
 
 /** The notes and sessions of each trusted folder. It reads them only while it can be seen. */
 export class MemoryView {
@@ -35,6 +37,7 @@ export class MemoryView {
   private readonly lengths = new Map<string, number>();
   /** By folder. They take longer to work out than all else, so the view is drawn without waiting for them. */
   private readonly suggestions = new Map<string, Suggestion[] | Failure>();
+  private suggesting: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly context: Context,
@@ -52,6 +55,7 @@ export class MemoryView {
   }
 
   dispose(): void {
+    clearTimeout(this.suggesting);
     vscode.Disposable.from(this.listeners, this.tree).dispose();
   }
 
@@ -68,7 +72,8 @@ export class MemoryView {
     const restrictions = restrictionsOf(this.context.monitor.survey?.memory).map(({ label }) => label);
     this.tree.view.description = isEmpty ? literal([...new Set(restrictions)].join(', ')) : '';
     setContext('memoryIs', welcomeFor(listings));
-    void this.suggest();
+    clearTimeout(this.suggesting);
+    this.suggesting = setTimeout(this.suggest, SUGGEST_AFTER_MS);
   }
 
   private async readSuggestions(): Promise<void> {
