@@ -17,7 +17,8 @@ const SIZES = [
   { stored: 10, live: 3, events: 100 },
   { stored: 10_000, live: 200, events: 10_000 },
 ];
-const WINDOWS = 6;
+const WINDOWS = 7;
+const SETTLE_MS = 2500;
 /** What a person takes for "at once". */
 const AT_ONCE_MS = 200;
 const HOOKS = { count: 80, everyMs: 50 };
@@ -34,7 +35,7 @@ describe.each(SIZES)('$stored sessions', (size) => {
     const sessions = await furnish(sandbox, size);
     const samples = { memory: [], agents: [] };
     let window: Workbench;
-    let activations: () => { ms: number; node: number }[];
+    let activations: () => number[];
     for (let round = 0; round < WINDOWS; round++) {
       if (window) await editor.close(window);
       window = await editor.open(sandbox.project);
@@ -44,10 +45,10 @@ describe.each(SIZES)('$stored sessions', (size) => {
       samples.memory.push(await openingMs(window, 'Memory', 'Task'));
       samples.agents.push(await openingMs(window, 'Agents', 'idle'));
     }
-    const [activation, node] = ['ms', 'node'].map((name) => median(activations().map((each) => each[name])));
-    const { idle } = await race({ idle: bareNodeIn(sandbox) }, 15);
-    reportInStarts('activation, with loading its code', activation, node, 1);
-    report('that, against a Node start once the window is idle', activation / idle, 'Node starts');
+    const { node } = await race({ node: bareNodeIn(sandbox) }, 15);
+    const [settled, busy] = [0, 1].map((turn) => median(activations().filter((_, at) => at % 2 === turn)));
+    reportInStarts('activation, with loading its code', settled, node, 1);
+    reportInStarts('that, while the opening window takes the cores', busy, node);
     report('Memory view, first opening in a window', median(samples.memory), 'ms', { atMost: AT_ONCE_MS });
     report('Agents view, first opening in a window', median(samples.agents), 'ms', { atMost: AT_ONCE_MS });
     report('search picker, from typing to its hits', await searchMs(window), 'ms', { atMost: AT_ONCE_MS });
@@ -73,8 +74,8 @@ async function furnish(sandbox, { stored, live, events }) {
 
 /**
  * Wraps the installed entry file, and gives a way to read how long each later window was held up by loading and activating
- * it. The editor's own figure also counts the extensions that load meanwhile. A window that opens keeps the cores busy, so
- * a bare Node start is timed at the same moment.
+ * it. The editor's own figure also counts the extensions that load meanwhile. Every other window is first left to
+ * settle, so that the cores are as idle as they are for the bare Node start.
  */
 function timeActivations(sandbox) {
   const extensions = sandbox.folder('extensions');
@@ -82,11 +83,12 @@ function timeActivations(sandbox) {
   const [entry, real] = ['extension.cjs', 'real.cjs'].map((name) => join(extensions, ours, 'dist', name));
   const log = join(sandbox.root, 'activations');
   renameSync(entry, real);
+  sandbox.write(log, '');
   sandbox.write(
     entry,
-    `const began = performance.now();
-    require('node:child_process').spawnSync(${JSON.stringify(process.execPath)}, ['-e', '0'], { env: {} });
-    const node = performance.now() - began;
+    `const fs = require('node:fs');
+    const earlier = fs.readFileSync(${JSON.stringify(log)}, 'utf8').split('\\n').length - 1;
+    if (earlier % 2 === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${SETTLE_MS});
     let ms = 0;
     const timed = (work) => {
       const start = performance.now();
@@ -98,16 +100,11 @@ function timeActivations(sandbox) {
     exports.deactivate = real.deactivate;
     exports.activate = (context) => {
       const api = timed(() => real.activate(context));
-      require('node:fs').appendFileSync(${JSON.stringify(log)}, JSON.stringify({ ms, node }) + '\\n');
+      fs.appendFileSync(${JSON.stringify(log)}, ms + '\\n');
       return api;
     };`,
   );
-  return () =>
-    sandbox
-      .read(log)
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
+  return () => sandbox.read(log).trim().split('\n').map(Number);
 }
 
 async function openingMs(window, view, text) {
