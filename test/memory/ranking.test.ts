@@ -72,6 +72,7 @@ test('a date in the query picks the work of that time', async () => {
 test.each([
   ['last week', '2026-12-07', '2026-12-14'],
   ['3 days ago', '2026-12-13', '2026-12-14'],
+  ['2 weeks and 3 days ago', '2026-11-23', '2026-11-30'],
   ['a couple of days ago', '2026-12-14', '2026-12-15'],
   ['the day before yesterday', '2026-12-14', '2026-12-15'],
   ['2 days after 4 May 2026', '2026-05-06', '2026-05-07'],

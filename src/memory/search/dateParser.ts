@@ -3,7 +3,7 @@ import { type Chrono, casual, type ParsedResult, type ParsingComponents } from '
 type Parser = Chrono['parsers'][number];
 
 const OFFSET =
-  /\b(\d+(?:\.\d+)? ?[a-z]+|(?:an? )?(?:couple of|half an?|\w+) [a-z]+) (?:(ago|before|earlier)|later|after)\b/i;
+  /\b((?:\d+ ?(?:year|month|week|day|hour)s?,? (?:and )?){0,3}\d+(?:\.\d+)? ?[a-z]+|(?:an? )?(?:couple of|half an?|\w+) [a-z]+) (?:(ago|before|earlier)|later|after)\b/i;
 
 let parser: Chrono | undefined;
 
