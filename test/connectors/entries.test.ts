@@ -142,7 +142,7 @@ describe('a wrong idea of what is ours', () => {
 
   test('would remove an allow rule that the user already had', () => {
     const home = useHome({ [SETTINGS]: { permissions: { allow: ['mcp__hub__memory_get'] } } });
-    expect(home.connectors.connect('claude-code').notes.join()).toMatch(/memory_search, mcp__hub__memory_store, /);
+    expect(home.connectors.connect('claude-code').notes.join()).toMatch(/memory_search, memory_store, /);
     expect(home.data(SETTINGS).permissions.allow).toEqual(
       [...new Set(['memory_get', ...HARMLESS_TOOLS])].map((tool) => `mcp__hub__${tool}`),
     );
