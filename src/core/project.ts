@@ -1,6 +1,7 @@
-import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { unlessRefused } from './errors';
+import { readSmallFile, statsOf } from './files/looking';
 
 /** The project that a folder belongs to, and which checkout of it that is. */
 export interface Project {
@@ -61,13 +62,6 @@ function gitDirectoryAt(folder: string): string | undefined {
   return target && resolve(folder, target);
 }
 
-/** Reading a pipe or a huge file that stands in its place would hold up the hub. */
 function readLine(file: string): string | undefined {
-  const stats = statsOf(file);
-  const isPlain = stats?.isFile() && stats.size <= LONGEST_GIT_FILE;
-  return isPlain ? unlessRefused(() => readFileSync(file, 'utf8').trim()) : undefined;
-}
-
-function statsOf(path: string): Stats | undefined {
-  return unlessRefused(() => statSync(path, { throwIfNoEntry: false }));
+  return readSmallFile(file, LONGEST_GIT_FILE)?.toString().trim();
 }

@@ -1,6 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
 import { isAmong } from '../core/activity';
 import { KeyedLog } from '../core/files/keyedLog';
+import { statsOf } from '../core/files/looking';
 import { hasTexts } from '../core/files/storedLine';
 import type { Party, WorkedFile } from '../core/messages';
 import type { Member, Roster } from '../core/roster';
@@ -127,7 +127,7 @@ function keyOf({ path, by }: Pick<Edit, 'path' | 'by'>): string {
 }
 
 function hasChangedWithin(file: string, minutes: number): boolean {
-  const stats = existsSync(file) ? statSync(file) : undefined;
+  const stats = statsOf(file);
   return stats?.isFile() === true && Date.now() - stats.ctimeMs < minutes * MINUTE;
 }
 

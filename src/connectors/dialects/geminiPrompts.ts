@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessFailing } from '../../core/errors';
+import { readSmallFile } from '../../core/files/looking';
 import { listOf, objectOf, type Payload, textOf } from '../dialect';
 import { lastRow, timeOf } from './transcript';
 
@@ -34,10 +34,6 @@ function isEntryFor(row: Payload, entry: Payload): boolean {
 }
 
 function logBeside(transcript: string): Payload[] {
-  const file = join(transcript, '..', '..', 'logs.json');
-  const read = (): unknown => {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size <= LARGEST_LOG && JSON.parse(readFileSync(file, 'utf8'));
-  };
-  return listOf(unlessFailing(read));
+  const log = readSmallFile(join(transcript, '..', '..', 'logs.json'), LARGEST_LOG);
+  return listOf(log && unlessFailing(() => JSON.parse(log.toString())));
 }

@@ -65,13 +65,8 @@ export class SettingsFile {
     const from = resolve(cwd, (tool.kind === 'shell' && tool.folder) || '');
     const paths = namedPaths(tool, names);
     const isKeptOut = (path: string): boolean => {
-      try {
-        const { capture, enabled } = this.inForce(resolve(from, expandHome(path, this.machine.home)), project).memory;
-        return !capture || !enabled;
-      } catch {
-        // The system refuses to look at it, so the call did not read it either.
-        return false;
-      }
+      const { capture, enabled } = this.inForce(resolve(from, expandHome(path, this.machine.home)), project).memory;
+      return !capture || !enabled;
     };
     return paths.length > MOST_PATHS_CHECKED || paths.some(isKeptOut);
   }

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
+import { readSmallFile } from '../../core/files/looking';
 import type { Machine } from '../../core/machine';
 import { DEFAULT_HUB_FOLDER, type HubPaths } from '../../core/paths';
 import { isKnown, PastLimit } from '../../core/shell/value';
@@ -101,13 +102,8 @@ export class Places {
 
   /** With plain line ends. Undefined unless it is an ordinary file of at most this size, which can be read. */
   textOf(path: string, mostBytes: number): string | undefined {
-    try {
-      const stats = statSync(this.native(path));
-      if (!stats.isFile() || stats.size > mostBytes) return undefined;
-      return new TextDecoder().decode(readFileSync(this.native(path))).replaceAll('\r\n', '\n');
-    } catch {
-      return undefined;
-    }
+    const bytes = readSmallFile(this.native(path), mostBytes);
+    return bytes && new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
   }
 
   native(path: string): string {

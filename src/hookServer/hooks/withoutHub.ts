@@ -26,15 +26,18 @@ const NO_BROWSING = `${SHOWN_FOLDER} cannot be used now, because Harness Hub is 
 export async function answerWithoutHub(machine: Machine, request: Request): Promise<string> {
   const hook = await readSettledHook(request);
   if (hook.env.HARNESS_HUB_PROBE === '1') return hook.reply({});
-  noteLostReply(machine, request);
+  noteUnheardHook(machine, hook);
   let outcome: Outcome = {};
   for (const event of hook.events) outcome = await handle(machine, event, hook);
   return hook.reply(outcome);
 }
 
-/** A hub may have marked mail and recalled text as given to this hook. */
 export function noteLostReply(machine: Machine, request: Request): void {
-  const hook = readHook(request);
+  noteUnheardHook(machine, readHook(request));
+}
+
+/** A hub may have marked mail and recalled text as given to this hook. */
+function noteUnheardHook(machine: Machine, hook: Hook): void {
   const event = hook.events.at(-1);
   if (event && new Copies(machine).standingOf(hook.source, event) === 'counts')
     noteUnheard(hubPaths(machine), unheardOf(event, hook));

@@ -1,5 +1,6 @@
-import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { statsOf } from '../../core/files/looking';
 import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../core/files/privateFiles';
 import { shortHash } from '../../core/hash';
 import type { HubPaths } from '../../core/paths';
@@ -70,8 +71,7 @@ export class Claims {
   }
 
   private sizeOf(notice: Notice): number | undefined {
-    const file = this.fileOf(notice);
-    return existsSync(file) ? statSync(file, { throwIfNoEntry: false })?.size : undefined;
+    return statsOf(this.fileOf(notice))?.size;
   }
 
   private fileOf({ subject, details }: Notice): string {
