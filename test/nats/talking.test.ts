@@ -22,7 +22,7 @@ test('agents see each other, and a message is queued, delivered and answered', a
   const secret = `ghp_${'a1B2'.repeat(9)}`;
   const note = await a.agent.calls('send', {
     to: `${b.agent.name}@tower`,
-    text: `Use ${secret} <private>x1y</private>`,
+    text: `Use ${secret} <private>my diary</private>`,
   });
   await expect.poll(() => b.stateOf(note)).toBe('queued');
   expect(await a.stateOf(note)).toBe('queued');
@@ -39,7 +39,8 @@ test('agents see each other, and a message is queued, delivered and answered', a
 
   await expect.poll(wire).toMatch(/"presence"/);
   expect(wire()).toContain('Which port?');
-  for (const kept of [secret, 'x1y', 'my own', a.sandbox.root, b.sandbox.root, 'example.com', 'hunter2'])
+  // Each is long or has a space, so that no signature spells it by chance.
+  for (const kept of [secret, 'my diary', 'my own', a.sandbox.root, b.sandbox.root, 'example.com', 'hunter2'])
     expect(wire()).not.toContain(kept);
 });
 
