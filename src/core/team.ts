@@ -32,6 +32,14 @@ export interface TeamRemote {
   readonly pulled?: string;
   /** Why the latest pull failed. */
   readonly failure?: string;
+  /** The first few. */
+  readonly refusedNotes: readonly RefusedNote[];
+}
+
+/** A file among a remote's notes that cannot be read as one. */
+export interface RefusedNote {
+  readonly path: string;
+  readonly reason: string;
 }
 
 /** All of its text comes from the remote, so it is shown as text. */

@@ -1,10 +1,10 @@
 import { messageOf } from '../core/errors';
+import { startPace } from '../core/pace';
 import type { Project } from '../core/project';
 import type { ImportTally, MemoryRecord } from '../core/records';
 import { essenceOf } from './essence';
 import { type ImportedLine, readImportedLine } from './importedLine';
 import type { Library } from './library';
-import { startPace } from './pace';
 import { PERSONAL } from './store/projectFolders';
 import type { ProjectFiles } from './store/projects';
 import { exactTerm } from './store/segment';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { HubClosing, messageOf } from '../core/errors';
 import type { Log } from '../core/log';
+import { startPace } from '../core/pace';
 import type { HubPaths } from '../core/paths';
 import type { Project } from '../core/project';
 import type { MemoryRecord } from '../core/records';
 import { Branches } from './branches';
 import { AnswerFiles } from './browse/answerFiles';
-import { startPace } from './pace';
 import type { Source } from './search/rank';
 import { spooledFiles, unspool } from './spool';
 import { folderOf, PERSONAL } from './store/projectFolders';

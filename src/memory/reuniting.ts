@@ -1,7 +1,7 @@
+import { startPace } from '../core/pace';
 import { isInside, isKeyOf, type Project } from '../core/project';
 import { withFreeId } from './importing';
 import type { Library } from './library';
-import { startPace } from './pace';
 import { storedProjects } from './store/projectFolders';
 
 /** Gives a project the memory that it had at the path `from`, and returns how many records that was. */

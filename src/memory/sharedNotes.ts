@@ -1,11 +1,11 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { startPace } from '../core/pace';
 import type { MemoryRecord } from '../core/records';
 import type { NoteStore } from '../core/team';
 import { scrubCopies } from './forgetting';
 import type { Library } from './library';
 import { PERSONAL, storedProjects } from './store/projectFolders';
 
-/** Hooks get their turn after each so many. */
+/** So many go into the journal with one write. */
 const SLICE = 20;
 
 /** Memory's notes, for the remotes that carry them. */
@@ -29,12 +29,13 @@ export function sharedNotes(library: Library, isEnabled: NoteStore['isEnabled'])
       const outdated = [...removed, ...replaced.filter(({ kind }) => kind === 'note')];
       if (outdated.length > 0) scrubCopies(library, files, outdated);
       if (removed.length > 0) files.store.commit([{ forget: removed.map(({ id }) => id) }]);
+      const pace = startPace();
       for (let at = 0; at < put.length; at += SLICE) {
         const { store, forgotten } = library.projects.open(key);
         // The user may have forgotten one meanwhile, and no note takes the place of another kind of record.
         const isFree = (id: string): boolean => !forgotten.hasId(id) && (store.get(id)?.kind ?? 'note') === 'note';
         store.commit(put.slice(at, at + SLICE).filter(({ id }) => isFree(id)));
-        await nextTurn();
+        await pace();
       }
       if (outdated.length > 0) await library.projects.save(files);
     },

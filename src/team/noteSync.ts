@@ -36,10 +36,11 @@ export async function receiveNotes(
   if (offered.size === 0 && !remote.projects.includes(key)) return;
   const local = await store.notesIn(key);
   const byId = new Map(local.map((note) => [sharedIdOf(note.id), note]));
-  const wanted = [...offered.values()].flatMap(({ id, text, time, harness, author }): MemoryRecord[] => {
+  const wanted = [...offered.values()].flatMap(({ id, text, time, harness, author, isRefused }): MemoryRecord[] => {
     const original: MemoryRecord = { id, session: '', harness, kind: 'note', time, text };
     const copy = { ...original, id: shortHash('team', id), text: printable(text), author, team: remote.id };
     const held = byId.get(copy.id);
+    if (isRefused) return held ? [held] : [];
     const isAnothers = byId.has(id) || (held?.team ?? remote.id) !== remote.id;
     const isForgotten = store.isForgotten(key, original) || store.isForgotten(key, copy);
     return isAnothers || isForgotten ? [] : [{ ...copy, pinned: held?.pinned }];
@@ -91,6 +92,7 @@ async function mergePlace(
     const here = ours.get(id);
     const mark = shortHash(key, id);
     if (!here && store.isForgotten(key, recordOf(there))) remove.push(notePath(there.folder, id));
+    else if (there.isRefused) continue;
     else if (here && isAhead(here, there, synced[mark])) write.push(noteFile(there.folder, here, true));
     else {
       if (!here || hashOf(here) !== hashOf(there)) put.push(recordOf(there, here));

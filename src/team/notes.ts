@@ -6,6 +6,8 @@ import { mergeOwnNotes, type NotePlace, receiveNotes } from './noteSync';
 import type { Parcel } from './parcel';
 import type { RemoteState } from './state';
 
+const MOST_REFUSALS_SHOWN = 20;
+
 /** Carries notes between memory and the clones. */
 export class TeamNotes {
   /** By remote. */
@@ -30,6 +32,7 @@ export class TeamNotes {
   /** Takes in what the clone already holds, with no use of the network. */
   async receive(remote: RemoteState, clone: Clone, places: readonly NotePlace[]): Promise<void> {
     const shared = await this.read(remote, clone, remote.commit);
+    remote.refusedNotes = shared.refused.slice(0, MOST_REFUSALS_SHOWN);
     const enabled = places.filter(({ key }) => this.store.isEnabled(key));
     if (remote.own) await mergeOwnNotes(this.store, remote, shared, this.withPersonal(enabled));
     else for (const place of enabled) await receiveNotes(this.store, remote, shared, place);

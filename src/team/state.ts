@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { unlessMissing } from '../core/errors';
 import { readOwnJson, writePrivateFile } from '../core/files/privateFiles';
 import type { HubPaths } from '../core/paths';
-import { type AssetChange, type AssetName, type AssetVersion, teamFile } from '../core/team';
+import { type AssetChange, type AssetName, type AssetVersion, type RefusedNote, teamFile } from '../core/team';
 import type { AssetId } from './layout';
 
 export interface RemoteState {
@@ -18,6 +18,7 @@ export interface RemoteState {
   changed?: string;
   failure?: string;
   assets: AssetState[];
+  refusedNotes?: RefusedNote[];
   /** The keys of the projects that hold teammates' notes from it. */
   projects: string[];
   /** For a remote of the user's own: a hash of each note as both sides last had it. */

@@ -12,13 +12,14 @@ export function statusOf(
 ): TeamStatus {
   const isThere = (asset: AssetState): boolean => asset.offered.version !== REMOVED || !!installedOf(asset);
   return {
-    remotes: remotes.map(({ id, name, url, trusted, own, changed, failure }) => ({
+    remotes: remotes.map(({ id, name, url, trusted, own, changed, failure, refusedNotes = [] }) => ({
       name,
       url,
       trusted,
       own,
       pulled: pulls.get(id) ?? changed,
       failure,
+      refusedNotes,
     })),
     assets: remotes.flatMap(({ name, assets }) => assets.filter(isThere).map((asset) => shown(paths, name, asset))),
   };

@@ -72,3 +72,31 @@ test('an own remote carries all notes, edits, pins and forgetting both ways, and
   await two.call('teamLeave');
   expect(await textsOf(two)).toEqual(['Edited on two.']);
 });
+
+test.each([{ own: false }, { own: true }])(
+  'a file that cannot be read is named, and neither removes its note nor is overwritten: %o',
+  async (marks) => {
+    const { one, two, remote } = await useTeam(marks);
+    const { id } = await one.call('remember', { text: 'Plain.' });
+    const folder = (await one.call('teamPreview', { what: { note: id } })).files[0].path.split('/')[1];
+    const pull = (files) => {
+      commitTree(one, remote, { notes: { [folder]: files } });
+      return two.cli(['team', 'pull']);
+    };
+    const head = () => one.git(['log', '-1', '--format=%s', 'trunk'], remote).trim();
+    await pull({ 'latin-one.md': 'Cafe', 'wide-text.md': 'Wide', 'very-long.md': 'Long' });
+
+    const { stdout } = await pull({
+      'latin-one.md': ['100644', Buffer.from('Café', 'latin1')],
+      'wide-text.md': ['100644', Buffer.from('\ufeffWider', 'utf16le')],
+      'very-long.md': 'Long '.repeat(30_000),
+      'my notes.md': 'Spaced',
+    });
+    for (const line of ['latin-one.md.*UTF-8', 'wide-text.md.*UTF-8', 'very-long.md.*100 KB', 'my notes.md.*Its name'])
+      expect(stdout).toMatch(new RegExp(line));
+    expect([await textsOf(two), head()]).toEqual([['Cafe', 'Long', 'Wide'], 'Edit']);
+
+    expect((await pull({ 'latin-one.md': 'Café' })).stdout).not.toContain('refused');
+    expect(await textsOf(two)).toEqual(['Café']);
+  },
+);

@@ -33,7 +33,7 @@ export async function useTeam(marks = {}) {
   return { one, two, remote };
 }
 
-/** Commits a tree that git's own commands would refuse to make. A value is a file's text, a folder, or `[mode, id or text]`. */
+/** Commits a tree that git's own commands would refuse to make. A value is a file's text, a folder, or `[mode, id or content]`. */
 export function commitTree(sandbox, remote, tree) {
   const git = (args, input?) =>
     execFileSync('git', [`--git-dir=${remote}`, ...args], { env: sandbox.env, input, encoding: 'utf8' }).trim();

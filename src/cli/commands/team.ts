@@ -91,12 +91,13 @@ async function confirm(question: string): Promise<boolean> {
 
 function print(report: Report, json: boolean | undefined): void {
   const { remotes, assets, notices = [] } = report;
-  const lines = remotes.flatMap(({ name, url, trusted, own, pulled, failure }) => [
+  const lines = remotes.flatMap(({ name, url, trusted, own, pulled, failure, refusedNotes }) => [
     [`${name} (${url})`, trusted && 'trusted', own && 'your own', pulled && `pulled ${age(pulled)}`]
       .filter(Boolean)
       .join(', '),
     ...(failure ? [`  The last pull failed. ${failure}`] : []),
     ...assets.filter(({ remote }) => remote === name).map(assetLine),
+    ...refusedNotes.map(({ path, reason }) => `  note ${path}: refused: ${reason}`),
   ]);
   if (remotes.length === 0) lines.push('No remote is joined.');
   if (assets.some(({ pending }) => pending)) lines.push('Read one with `team diff <name>`, then `team accept <name>`.');

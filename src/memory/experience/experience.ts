@@ -1,6 +1,6 @@
+import { startPace } from '../../core/pace';
 import { type Project, projectOf } from '../../core/project';
 import type { Library } from '../library';
-import { startPace } from '../pace';
 import { sessionHolding } from '../reading';
 import { addDismissal, dismissalsIn } from '../store/dismissed';
 import { headingOf } from '../summary';

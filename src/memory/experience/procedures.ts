@@ -1,4 +1,4 @@
-import type { Pace } from '../pace';
+import type { Pace } from '../../core/pace';
 import { groupBy, type Pattern, trailsOf } from './pattern';
 import { isRoutine } from './signature';
 import type { Step, Trail } from './steps';

@@ -1,5 +1,5 @@
 import { shortHash } from '../../core/hash';
-import type { Pace } from '../pace';
+import type { Pace } from '../../core/pace';
 import type { Dismissal } from '../store/dismissed';
 import { fixesIn } from './fixes';
 import { isSubsequence, type Pattern } from './pattern';

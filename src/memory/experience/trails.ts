@@ -1,4 +1,4 @@
-import type { Pace } from '../pace';
+import type { Pace } from '../../core/pace';
 import type { Catalog, SessionEntry } from '../store/catalog';
 import { TRAIT } from '../store/traits';
 import { groupBy } from './pattern';

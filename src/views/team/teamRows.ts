@@ -1,7 +1,7 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { SKILL_FILE } from '../../connectors/skills/folders';
-import type { TeamAsset, TeamRemote } from '../../core/team';
+import type { RefusedNote, TeamAsset, TeamRemote } from '../../core/team';
 import { age } from '../../core/text/text';
 import { failureRow, ICONS, Row, type RowOptions } from '../ui/rows';
 import { facts } from '../ui/words';
@@ -22,7 +22,8 @@ export function teamRows({ status, failure }: Team): Row[] {
   return failure ? [failureRow(failure), ...rows] : rows;
 }
 
-function remoteRow({ name, url, trusted, own, pulled, failure }: TeamRemote, assets: readonly TeamAsset[]): Row {
+function remoteRow(remote: TeamRemote, assets: readonly TeamAsset[]): Row {
+  const { name, url, trusted, own, pulled, failure, refusedNotes } = remote;
   const waiting = assets.filter(({ pending }) => pending).length;
   const description = facts(
     own ? 'your own remote' : 'team',
@@ -38,7 +39,7 @@ function remoteRow({ name, url, trusted, own, pulled, failure }: TeamRemote, ass
     icon: new vscode.ThemeIcon('organization'),
     subjects: [name],
     actions: ['pullTeam', 'trustTeam', 'leaveTeam'],
-    children: [...failed, ...assets.map(assetRow)],
+    children: [...failed, ...assets.map(assetRow), ...refusedNotes.map(refusedNoteRow)],
     expanded: true,
   });
 }
@@ -60,6 +61,15 @@ function assetRow(asset: TeamAsset): Row {
     actions: Object.entries(offers).flatMap(([action, subject]) => (subject ? action : [])),
     runs: change && 'reviewAsset',
     opens: { file: installed && (kind === 'skill' ? join(installed.path, SKILL_FILE) : installed.path) },
+  });
+}
+
+function refusedNoteRow({ path, reason }: RefusedNote): Row {
+  return new Row({
+    label: basename(path),
+    description: `refused: ${reason}`,
+    tooltip: [path, reason],
+    icon: ICONS.error,
   });
 }
 
