@@ -60,10 +60,16 @@ const modules = {
   },
 };
 
+const mcpEntry = 'src/cli/commands/mcp.ts';
 // The MCP server would need some forty chunks, and loads much faster as one file.
 const mcpApart = {
   name: 'mcp-apart',
-  setup: ({ onResolve }) => onResolve({ filter: /\/commands\/mcp$/ }, () => ({ path: './mcp.mjs', external: true })),
+  setup({ onResolve, onEnd }) {
+    onResolve({ filter: /\/commands\/mcp$/ }, () => ({ path: './mcp.mjs', external: true }));
+    onEnd(({ metafile }) => {
+      if (metafile?.inputs[mcpEntry]) throw new Error(`${mcpEntry} has been bundled with the command line.`);
+    });
+  },
 };
 
 rmSync('dist', { recursive: true, force: true });
@@ -110,7 +116,7 @@ const bundles = await Promise.all([
     splitting: true,
     plugins: [deferImports(deferred), mcpApart],
   }),
-  build({ ...modules, entryPoints: { mcp: 'src/cli/commands/mcp.ts' }, plugins: [deferImports(deferred)] }),
+  build({ ...modules, entryPoints: { mcp: mcpEntry }, plugins: [deferImports(deferred)] }),
 ]);
 
 copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', `${runtime}/sql-wasm.wasm`);
