@@ -146,6 +146,25 @@ describe.skipIf(process.platform === 'win32')('workers', () => {
     expect(await rig.results()).toHaveLength(1);
   });
 
+  test('a steer arrives once though the hub is killed after taking it from the mailbox', async () => {
+    const rig = useWorkers(`fire('SessionStart'); note('run' + run, prompt); await until('end'); console.log('Done');`);
+    const { id, name } = await rig.spawn('Begin');
+    await rig.noted('run1');
+    await rig.sandbox.json(['send', name, 'Mind the tests']);
+    const hub = clientOf(rig.sandbox);
+    const book = join(rig.sandbox.paths.state, 'workers.json');
+    const before = rig.sandbox.read(book);
+    // The supervisor's own call, as if the hub had died before its book was written.
+    await hub.call('steersForWorker', { id, harness: 'claude-code', run: 1 });
+    process.kill((await hub.running()).pid, 'SIGKILL');
+    rig.sandbox.write(book, before);
+    rig.allow('end');
+
+    expect((await rig.noted('run2')).match(/Mind the tests/g)).toHaveLength(1);
+    await rig.result();
+    expect(rig.starts()).toBe(2);
+  });
+
   test('a late steer resumes it twice at most, and the sender learns of the third', async () => {
     const rig = useWorkers(
       `fire('SessionStart'); note('run' + run, { prompt, args }); await until('end' + run); console.log('Answer ' + run);`,
