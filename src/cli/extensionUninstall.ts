@@ -7,9 +7,11 @@ import { openLog } from '../core/log';
 import { thisMachine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import { unregisterCopy } from '../shims/install';
+import { endBetweenTasks } from './endingSignal';
 import { thisRuntimeFolder } from './runtimeFolder';
 import { thisHub } from './thisHub';
 
+endBetweenTasks();
 const machine = thisMachine();
 const paths = hubPaths(machine);
 

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../core/errors';
 import { VERSION } from '../core/product';
+import { endBetweenTasks } from './endingSignal';
 import { addDelegationCommands } from './usage/delegationCommands';
 import { addGuardCommands } from './usage/guardCommands';
 import { addHubCommands } from './usage/hubCommands';
@@ -21,6 +22,7 @@ const GROUPS = [
 
 // As in `harness-hub export | head`.
 process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
+endBetweenTasks();
 
 try {
   await (await programFor(process.argv[2])).parseAsync();

@@ -1,7 +1,8 @@
 import { messageOf } from '../core/errors';
+import { removeAbandonedDrafts } from '../core/files/privateFiles';
 import type { Log } from '../core/log';
 import type { Machine } from '../core/machine';
-import { hubPaths } from '../core/paths';
+import { type HubPaths, hubPaths } from '../core/paths';
 import type { Handlers, HubIdentity } from './api';
 import { activityCalls } from './calls/activityCalls';
 import { memoryCalls } from './calls/memoryCalls';
@@ -16,6 +17,7 @@ const LINK_AFTER_MS = 300;
 
 /** Routes hooks and calls to the features. It knows nothing of sockets or of who owns it. */
 export class Hub {
+  private readonly paths: HubPaths;
   private readonly features: Features;
   private readonly pipeline: Pipeline;
   private readonly unheard: UnheardNotes;
@@ -26,9 +28,10 @@ export class Hub {
     private readonly log: Log,
     host: HubIdentity['host'],
   ) {
+    this.paths = hubPaths(machine);
     this.features = createFeatures(machine, log, host);
     this.pipeline = new Pipeline(machine, this.features, log);
-    this.unheard = new UnheardNotes(hubPaths(machine), (unheard) => this.pipeline.takeBack(unheard), log);
+    this.unheard = new UnheardNotes(this.paths, (unheard) => this.pipeline.takeBack(unheard), log);
     const { settings, activity, inbox, guard, memory, relay, delegation, teamwork, callers, relayCallers } =
       this.features;
     this.handlers = {
@@ -60,6 +63,7 @@ export class Hub {
       activity.sessions.sweep();
       void relay.machines.follow();
       memory.upkeep(settings.forUser().memory.maxMegabytes);
+      for (const folder of [this.paths.root, this.paths.state, this.paths.spool]) removeAbandonedDrafts(folder);
     } catch (error) {
       this.log(`Upkeep failed: ${messageOf(error)}`);
     }

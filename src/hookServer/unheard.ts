@@ -2,7 +2,7 @@ import { type FSWatcher, readFileSync, rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../core/errors';
 import type { Unheard } from '../core/events';
-import { makePrivateFolder, namesIn, PRIVATE_FILE, writePrivateFile } from '../core/files/privateFiles';
+import { makePrivateFolder, namesIn, writePrivateFile } from '../core/files/privateFiles';
 import { hasTexts, parseStoredLine } from '../core/files/storedLine';
 import { shortHash } from '../core/hash';
 import { type Log, openLog } from '../core/log';
@@ -19,7 +19,7 @@ export function noteUnheard(paths: HubPaths, unheard: Unheard): void {
   try {
     if (namesIn(paths.unheard).length >= MOST_NOTES) return;
     const file = join(paths.unheard, `${shortHash(unheard.id)}.json`);
-    writePrivateFile(file, JSON.stringify(unheard), { mode: PRIVATE_FILE, fsync: false });
+    writePrivateFile(file, JSON.stringify(unheard), { flush: false });
   } catch (error) {
     openLog(paths, 'client')(`Cannot note that a reply was lost: ${messageOf(error)}`);
   }

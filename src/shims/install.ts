@@ -109,6 +109,6 @@ function removeOldBuilds(paths: HubPaths, current: string): void {
 
 /** Not synced to disk: like the copied build, these are written again whenever they are found wanting. */
 function writeIfChanged(file: string, text: string, mode: number = PRIVATE_FILE): void {
-  if (unlessMissing(() => readFileSync(file, 'utf8')) !== text) writePrivateFile(file, text, { mode, fsync: false });
+  if (unlessMissing(() => readFileSync(file, 'utf8')) !== text) writePrivateFile(file, text, { mode, flush: false });
   else if ((statSync(file).mode & mode) !== mode) chmodSync(file, mode);
 }

@@ -46,6 +46,16 @@ test('with no hub running, the event starts one and is stored once', async () =>
   expect(await sandbox.records()).toMatchObject([{ harness: 'cline', kind: 'prompt', text: 'Count the crates.' }]);
 });
 
+test.each(Object.keys(LOADERS))("the plugin for %s leaves the harness's signals and globals alone", async (id) => {
+  const { sandbox } = await connected(id);
+  const script = `const look = () => [process.eventNames(), Object.keys(globalThis)];
+    const before = look();
+    require(${JSON.stringify(join(sandbox.paths.bin, 'plugin.cjs'))}).load('${id}', []);
+    console.log(JSON.stringify([before, look()]));`;
+  const [before, after] = JSON.parse((await sandbox.run(process.execPath, ['-e', script])).stdout);
+  expect(after).toEqual(before);
+});
+
 test('slow or blocking hook: a hub that keeps it waiting does not hold it for ever, and costs no event', async () => {
   const { sandbox, withPlugin, withHub } = await connected('cline');
   const hub = await withHub((_event, wait) => new Promise(() => wait(600)));

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -5,6 +7,7 @@ import { HARNESSES } from '../../src/connectors/registry';
 import { processStamp } from '../../src/core/processes/processes';
 import { clientOf, sessionIn } from '../support/hooks';
 import { connectMcp } from '../support/mcp';
+import { runtimeFolder } from '../support/sandbox';
 import { PATIENT, useWorkers } from './support';
 
 const SECRET = `ghp_${'a1B2c3D4e5'.repeat(4).slice(0, 36)}`;
@@ -144,6 +147,17 @@ describe.skipIf(process.platform === 'win32')('workers', () => {
     await hub.stop();
     expect(await rig.workers()).toMatchObject([{ status: 'done' }]);
     expect(await rig.results()).toHaveLength(1);
+  });
+
+  test('Ctrl+C cancels a worker that is waited for', async () => {
+    const rig = useWorkers(`note('began', 1); await until('never');`);
+    const args = [join(runtimeFolder, 'cli.mjs'), 'spawn', 'claude-code', 'Wait', '--wait'];
+    const waiter = spawn(process.execPath, args, { cwd: rig.sandbox.project, env: rig.sandbox.env });
+    const ended = once(waiter, 'exit');
+    await Promise.all([once(waiter.stderr, 'data'), rig.noted('began')]);
+    waiter.kill('SIGINT');
+    expect(await ended).toEqual([1, null]);
+    expect(await rig.workers()).toMatchObject([{ status: 'cancelled' }]);
   });
 
   test('a steer arrives once though the hub is killed after taking it from the mailbox', async () => {

@@ -6,6 +6,7 @@ import { harnessWithId } from '../../connectors/registry';
 import { type AttachedLaunch, attachedLaunch } from '../../connectors/running/attachedLaunch';
 import { thisMachine } from '../../core/machine';
 import { installRuntime } from '../../shims/install';
+import { dieOf } from '../endingSignal';
 import { thisRuntimeFolder } from '../runtimeFolder';
 
 type Ending = [code: number | null, signal: NodeJS.Signals | null];
@@ -32,7 +33,7 @@ export async function runInForeground(launch: AttachedLaunch, cwd: string): Prom
 
 export function endAs([code, signal]: Ending): void {
   process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
-  if (SIGNALS.some((each) => each === signal)) process.kill(process.pid, signal ?? undefined);
+  if (signal && SIGNALS.some((each) => each === signal)) dieOf(signal);
 }
 
 async function inForeground({ command, args, env }: AttachedLaunch, cwd: string): Promise<Ending> {

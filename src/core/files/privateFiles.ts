@@ -1,22 +1,60 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { writeFileSync } from 'atomically';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import stubborn from 'stubborn-fs';
 import { hasCode, unlessMissing } from '../errors';
 
 export const PRIVATE_FILE = 0o600;
+
+const DRAFT = /\.harness-hub-\w+\.draft$/;
+const ABANDONED_AFTER_MS = 60_000;
+/** Windows refuses a rename while another program, such as a virus scanner, has the file open. */
+const RENAME_PATIENCE = { timeout: 1000 };
 
 export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
-/** Replaces a file in the hub's folder atomically and durably. */
+/**
+ * Replaces a file in the hub's folder whole or not at all. The libraries for this take a short write on a full disk for
+ * a whole one, and handle the signals of the process that loads them, which may be a harness.
+ */
 export function writePrivateFile(
   file: string,
   content: string | Uint8Array,
-  options?: { mode: number; fsync: boolean },
+  { mode = PRIVATE_FILE, flush = true }: { mode?: number; flush?: boolean } = {},
 ): void {
   makePrivateFolder(dirname(file));
-  writeFileSync(file, content, { mode: PRIVATE_FILE, ...options });
+  const old = statSync(file, { throwIfNoEntry: false });
+  // The settings may be a link into the user's dotfiles.
+  const place = (old && unlessMissing(() => realpathSync.native(file))) ?? file;
+  const draft = `${place}.harness-hub-${Math.random().toString(36).slice(2)}.draft`;
+  try {
+    writeFileSync(draft, content, { mode, flush });
+    // Under sudo, the file must stay the user's.
+    if (old && old.uid !== process.getuid?.()) stubborn.attempt.chownSync(draft, old.uid, old.gid);
+    stubborn.retry.renameSync(RENAME_PATIENCE)(draft, place);
+  } catch (error) {
+    stubborn.attempt.unlinkSync(draft);
+    throw error;
+  }
+}
+
+/** A process that was killed while writing leaves its draft, which forgetting would not reach. */
+export function removeAbandonedDrafts(folder: string): void {
+  for (const draft of namesIn(folder).flatMap((name) => (DRAFT.test(name) ? join(folder, name) : []))) {
+    const written = statSync(draft, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - written > ABANDONED_AFTER_MS) rmSync(draft, { force: true });
+  }
 }
 
 /** Reads JSON that the product wrote itself. */
