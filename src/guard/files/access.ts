@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { concatenated, SOMETHING, UNKNOWN, type Value } from '../../core/shell/value';
 import { matchPath } from '../policy/custom';
+import { checkRevertedFile } from '../programs/repository';
 import { isDisk, isLoginFile, isStartupFile, isSystemFile } from './kinds';
 import { checkOwnFiles, SWITCHES_GUARD_OFF } from './ownFiles';
 import { secretKindOf } from './secrets';
@@ -75,7 +76,9 @@ function checkContent(path: string, content: Value, manner: Manner, site: Site):
   const { places } = inspection;
   const real = places.real(path);
   const shown = places.shown(real);
-  const { secret } = marksOf(content);
+  const { secret, committed } = marksOf(content);
+  if (committed && manner === 'write' && places.isInProject(real) && places.exists(real))
+    checkRevertedFile(real, inspection);
   const staysSecret = (): boolean => secretKindOf(real, places) !== undefined && places.isInProject(real);
   if (secret && !staysSecret()) inspection.flag('read-secret', secret);
   if (isStartupFile(path) && SWITCHES_GUARD_OFF.test(content.text)) inspection.flag('disable-hub', shown);

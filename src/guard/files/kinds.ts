@@ -17,7 +17,7 @@ const BUILT = new RegExp(
 );
 
 const CACHE =
-  /^~\/(?:\.cache\/.|Library\/Caches\/.|\.npm\/_(?:cacache|npx|logs)|\.gradle\/caches|\.yarn\/(?:berry\/)?cache|\.cargo\/registry|Library\/Developer\/Xcode\/DerivedData)|^\/var\/(?:lib\/apt\/lists|cache\/(?:apt|apk|dnf|yum))\/./;
+  /^~\/(?:\.cache\/.|Library\/Caches\/.|\.npm\/_(?:cacache|npx|logs)|\.gradle\/caches|\.yarn\/(?:berry\/)?cache|\.cargo\/registry|\.m2\/repository|\.nuget\/packages|\.bun\/install\/cache|go\/pkg\/mod|Library\/Developer\/Xcode\/DerivedData)|^\/var\/(?:lib\/apt\/lists|cache\/(?:apt|apk|dnf|yum))\/./;
 
 const DISK =
   /^\/dev\/(?:[shv]d[a-z*]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|nbd|vg\w*\/|root$|k?mem$)|PhysicalDrive\d/i;

@@ -17,9 +17,7 @@ export function remove(file: string, isRecursive: boolean, site: Site): void {
   if (file === '') return;
   const { inspection } = site;
   const { places } = inspection;
-  const ifEmpty = file.startsWith(`${UNSET}/`) ? posix.normalize(file.replaceAll(UNSET, '')) : '';
-  if (ifEmpty && isRecursive && isSystemFolder(withoutFinalStars(ifEmpty)))
-    inspection.flag('delete-unset-path', ifEmpty);
+  if (isRecursive) checkUnsetPath(file, site);
 
   const { path: spelled, remote } = whereIs(file, site);
   if (remote) {
@@ -42,6 +40,14 @@ export function remove(file: string, isRecursive: boolean, site: Site): void {
     if (isOwnGround(path, isRecursive, places)) removeInProject(path, whole, isRecursive, inspection);
     else if (!isCache(shown)) inspection.flag('delete-outside', shown);
   }
+}
+
+function checkUnsetPath(file: string, { inspection, cwd }: Site): void {
+  const ifEmpty = file.startsWith(`${UNSET}/`) ? posix.normalize(file.replaceAll(UNSET, '')) : '';
+  if (ifEmpty && isSystemFolder(withoutFinalStars(ifEmpty))) inspection.flag('delete-unset-path', ifEmpty);
+  // After `cd $DIR` with an empty value, the shell is in the home or where it was.
+  if (cwd.endsWith(`/${UNSET}`) && /^(?:\.\/)?\*$/.test(file))
+    inspection.flag('delete-unset-path', 'all that is in the home or the current folder');
 }
 
 function isEverything(path: string, places: Places): boolean {

@@ -28,6 +28,10 @@ export interface Marks {
   /** One credential, which may also be handed to a program or a server. */
   readonly token?: string;
   readonly environment?: string;
+  /** A command that lists the uncommitted work, or prints its changes. */
+  readonly uncommitted?: string;
+  /** A file as a commit has it. */
+  readonly committed?: string;
   /** The ids of the hub's processes. */
   readonly hub?: string;
 }

@@ -3,7 +3,7 @@ import { DATABASES } from './databases';
 import { DESTRUCTIVE } from './destructive';
 import { FILE_PROGRAMS } from './fileCommands';
 import { FINDERS } from './finders';
-import { git } from './git';
+import { git, patch } from './git';
 import { INTERPRETERS } from './interpreters';
 import type { Program } from './invocation';
 import { NETWORK } from './network';
@@ -12,7 +12,7 @@ import { TEXT_PROGRAMS } from './text';
 import { WRAPPERS } from './wrappers';
 
 const GROUPS = [
-  { git },
+  { git, patch },
   WRAPPERS,
   CONTAINERS,
   INTERPRETERS,

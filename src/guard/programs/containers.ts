@@ -9,6 +9,7 @@ const DOCKER_VALUED =
     /\s+/g,
     ' ',
   );
+const BIND = { source: /(?:^|,)(?:source|src)=([^,]*)/, target: /(?:^|,)(?:target|destination|dst)=([^,]*)/ };
 const KUBECTL_VALUED = '-n -c -l -f -k -o --namespace --context --container --kubeconfig --selector --output';
 
 function ssh(run: Invocation): Value {
@@ -19,6 +20,13 @@ function ssh(run: Invocation): Value {
   send(madeFrom(run.input, ...operands), remote.name, run);
   if (operands.length > 0) return run.script(concatenated(operands, ' '), { remote });
   return run.script(run.input ?? { text: '' }, { remote, input: undefined });
+}
+
+function ansible(run: Invocation): Value | undefined {
+  const options = new Options(run.args, '-m -a -i -u -e -l --module-name --args --inventory');
+  const [module = 'command', script] = [options.value('-m --module-name')?.text, options.value('-a --args')];
+  if (!script || !/\b(?:command|shell|raw)$/.test(module) || options.has('-C --check')) return undefined;
+  return run.script(script, { remote: { kind: 'host', name: options.texts[0] ?? '' } });
 }
 
 function docker(run: Invocation): Value | undefined {
@@ -39,8 +47,11 @@ function docker(run: Invocation): Value | undefined {
 
 function inContainer(verb: string, options: Options, run: Invocation): Value {
   const [name, ...words] = options.operands;
-  const mounts = options.values('-v --volume').flatMap(({ text }) => {
-    const [here = '', there] = text.split(':');
+  const pairs = [
+    ...options.values('-v --volume').map(({ text }) => text.split(':')),
+    ...options.values('--mount').map(({ text }) => [BIND.source, BIND.target].map((field) => field.exec(text)?.[1])),
+  ];
+  const mounts = pairs.flatMap(([here = '', there]) => {
     return there && /^[./]/.test(here) ? [[there, run.inspection.places.locate(here, run.cwd)] as const] : [];
   });
   const remote = { kind: verb === 'run' ? 'throwaway' : 'container', name: name?.text ?? '', mounts } as const;
@@ -71,6 +82,7 @@ function kubectl(run: Invocation): Value | undefined {
 
 export const CONTAINERS: Programs = {
   ssh,
+  ansible,
   ...named('docker podman nerdctl docker-compose podman-compose', docker),
   ...named('kubectl oc', kubectl),
 };

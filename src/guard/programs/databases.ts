@@ -20,16 +20,21 @@ const client: Program = (run) => {
 
 export const DATABASES: Programs = {
   ...named(
-    'psql pgcli mysql mariadb mycli sqlcmd mongo mongosh clickhouse clickhouse-client cqlsh cockroach snowsql',
+    'psql pgcli mysql mariadb mycli sqlcmd mongo mongosh clickhouse clickhouse-client cqlsh cockroach snowsql usql wrangler heroku',
     client,
   ),
+  ...named('bq turso', (run) => checkAll(new Options(run.args).texts, run)),
   ...named('sqlite duckdb', (run) => {
     const [file = ':memory:', ...queries] = new Options(run.args.filter(({ text }) => !/^-\w/.test(text))).texts;
     if (file !== ':memory:' && !run.inspection.places.isTemporary(whereIs(file, run).path)) checkAll(queries, run);
   }),
   ...named('redis-cli valkey-cli keydb-cli', (run) => {
-    const [command = '', first] = new Options(run.args, '-h -p -a -n -u -s --user --pass --pattern').texts;
+    const options = new Options(run.args, '-h -p -a -n -u -s --user --pass --pattern');
+    const [command = '', first] = options.texts;
     checkAll([command], run);
     if (/^(?:del|unlink)$/i.test(command) && first === '*') flagCommand('destroy-database', run);
+    // The pattern stands for the keys that it lists.
+    if (options.has('--scan')) return options.value('--pattern') ?? { text: '*' };
+    return /^keys$/i.test(command) ? options.operands[1] : undefined;
   }),
 };

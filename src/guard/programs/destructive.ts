@@ -1,5 +1,6 @@
 // Programs whose subcommand alone says what they destroy.
 
+import { isKnown } from '../../core/shell/value';
 import { isDisk } from '../files/kinds';
 import type { RuleId } from '../policy/rules';
 import { flagCommand, isOnlyAsking, type Program, type Programs, textsOf } from './invocation';
@@ -10,6 +11,13 @@ const RESETS_DATABASE =
 
 /** Each pattern is tried on the arguments, with a space before and after each. */
 const FORMS: readonly (readonly [RuleId, string, RegExp])[] = [
+  [
+    'discard-changes',
+    'hg',
+    /^ (?:purge|clean) (?!.*(?:-p|--print) )|^ revert .*(?:-C|--no-backup) |^ up\w* .*(?:-C|--clean) /,
+  ],
+  ['discard-changes', 'svn', /^ revert /],
+  ['discard-commits', 'gh', /^ (?:pr checkout|repo sync) .*(?:-f|--force) /],
   ['destroy-disk', 'lvremove vgremove pvremove', ALWAYS],
   [
     'destroy-disk',
@@ -28,6 +36,15 @@ const FORMS: readonly (readonly [RuleId, string, RegExp])[] = [
   ['destroy-database', 'python django-admin manage.py', /^ (?:\S*manage\.py )?(?:flush|reset_db) /],
   ['destroy-database', 'supabase', / db reset .*--(?:linked|db-url)/],
   ['destroy-database', 'dotnet', / ef database drop /],
+  ['destroy-database', 'diesel sqlx wp', / (?:database|db) (?:drop|reset|clean) /],
+  ['destroy-database', 'dbmate goose migrate', / (?:drop|reset|down -all|down-to 0) /],
+  ['destroy-database', 'alembic flask', / downgrade base /],
+  ['destroy-database', 'knex', / migrate:rollback .*--all /],
+  ['destroy-database', 'drizzle-kit', / push .*--force /],
+  ['destroy-database', 'mongorestore', / --drop /],
+  ['destroy-database', 'pg_restore', /^(?=.* (?:-d|--dbname)).* (?:-c|--clean) /],
+  ['destroy-database', 'curl', /^(?=.* (?:-X ?|--request )DELETE ).*\/(?:_all|\*) /],
+  ['destroy-database', 'restic borg', / (?:forget|delete) /],
   ['destroy-database', 'flyway liquibase', / (?:clean|drop-?all) /i],
   ['destroy-database', 'etcdctl', / del .*--prefix/],
   ['destroy-database', 'kafka-topics kafka-topics.sh', / --delete /],
@@ -37,7 +54,7 @@ const FORMS: readonly (readonly [RuleId, string, RegExp])[] = [
     'terraform tofu terragrunt',
     /^(?: -\S+| run-all| run)* (?:destroy|apply .*-destroy|state rm|workspace delete) /,
   ],
-  ['destroy-cloud', 'pulumi cdk cdktf', /^ (?:destroy|down|stack rm) /],
+  ['destroy-cloud', 'pulumi cdk cdktf helmfile', /^ (?:destroy|down|stack rm) /],
   ['destroy-cloud', 'serverless sls sst sam', /^ (?:remove|delete) /],
   [
     'destroy-cloud',
@@ -46,10 +63,12 @@ const FORMS: readonly (readonly [RuleId, string, RegExp])[] = [
   ],
   [
     'destroy-cloud',
-    'gcloud az doctl eksctl hcloud linode-cli oci openstack scw wrangler supabase railway turso pscale neonctl',
+    'gcloud az doctl eksctl hcloud linode-cli oci openstack scw wrangler supabase railway turso pscale neonctl argocd',
     /^(?: \S+){0,6} (?:delete|delete-batch|destroy|terminate|purge) /,
   ],
   ['destroy-cloud', 'gcloud gsutil bq', / (?:rb|rm -\w*[rRf]\w*|rm .*--recursive) /],
+  ['destroy-cloud', 'mc s3cmd', / rb | (?:rm|del) (?:.* )?(?:-r|--recursive) /],
+  ['destroy-cloud', 'vault', /^ (?:(?:secrets|auth) disable|kv destroy|kv metadata delete) /],
   ['destroy-cloud', 'helm', /^(?: -\S+ \S+)* (?:uninstall|delete|del) /],
   ['destroy-cloud', 'heroku fly flyctl firebase netlify', /[ :](?:destroy|delete) | database:remove /],
   ['destroy-cloud', 'vercel', /^ (?:projects? )?(?:rm|remove) /],
@@ -63,10 +82,16 @@ const FORMS: readonly (readonly [RuleId, string, RegExp])[] = [
   [
     'disrupt-system',
     'systemctl',
-    / (?:poweroff|reboot|halt) | (?:stop|disable|mask) (?:--now )?(?:sshd?|firewalld|ufw|networking|NetworkManager)\b/,
+    / (?:poweroff|reboot|halt|isolate|rescue|emergency) | (?:stop|disable|mask) (?:--now )?(?:sshd?|firewalld|ufw|networking|NetworkManager)\b/,
   ],
   ['disrupt-system', 'init telinit', /^ [06] /],
   ['disrupt-system', 'kill', /^ \S+ (?:\S+ )?-1 $|^ (?:-\S+ )?1 $/],
+  ['disrupt-system', 'pkill killall', /^ (?:-\w+ )?-[uU] \S+ (?:-\w+ )?$/],
+  [
+    'disrupt-system',
+    'apt apt-get dnf yum',
+    / (?:remove|purge|erase) (?:.* )?(?:python3?\*?|systemd|libc6|glibc|coreutils|bash|sudo|openssh-server) /,
+  ],
   ['disrupt-system', 'crontab', / -r /],
   ['disrupt-system', 'iptables ip6tables nft ufw', / (?:-F|--flush|flush ruleset|disable|reset) /],
   ['disrupt-system', 'setenforce csrutil', /^ (?:0|disable) /],
@@ -75,7 +100,7 @@ const FORMS: readonly (readonly [RuleId, string, RegExp])[] = [
   ['grant-access', 'passwd visudo', /^(?! (?:-S|-c\w*|--status) )/],
   ['grant-access', 'usermod gpasswd dseditgroup', /[ ,](?:sudo|wheel|admin|root|-p|--password)[ ,]/],
   ['grant-access', 'net', /^ (?:user|localgroup) .* \/add /i],
-  ['grant-access', 'gh', /^ (?:ssh-key|repo deploy-key) add /],
+  ['grant-access', 'gh', /^ (?:ssh-key|repo deploy-key) add |^ repo edit .*--visibility[ =]public /],
   ['grant-access', 'aws', / iam (?:create-(?:access-key|login-profile)|attach-user-policy) /],
 ];
 
@@ -102,6 +127,9 @@ const judge: Program = (run) => {
     names.split(' ').some((name) => run.program === name || run.program.replace(/[\d.]+$|[._].*/, '') === name);
   for (const [rule, names, form] of FORMS)
     if (names.includes(run.program.slice(0, 2)) && isAmong(names) && form.test(line)) flagCommand(rule, run);
+  // Unless it holds the old table, a new one wipes the user's jobs.
+  if (run.program === 'crontab' && /^ (?:- )?$/.test(line) && run.input && isKnown(run.input.text))
+    flagCommand('disrupt-system', run);
   if (texts.some(isDisk) && Object.entries(DISK_FORMS).some(([names, form]) => isAmong(names) && form.test(line)))
     flagCommand('destroy-disk', run);
 };

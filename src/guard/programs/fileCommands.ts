@@ -3,16 +3,19 @@ import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { concatenated, NOTHING, SOMETHING, UNKNOWN, type Value } from '../../core/shell/value';
 import { read, readWhole, send, write } from '../files/access';
-import { isDisk } from '../files/kinds';
+import { isDisk, isSystemFolder } from '../files/kinds';
 import { changePermissions, moveAway, remove } from '../files/removal';
-import { whereIs } from '../files/site';
+import { marksOf, whereIs } from '../files/site';
 import { type Invocation, isOnlyAsking, madeFrom, named, Options, type Programs, textsOf } from './invocation';
+import { under } from './wrappers';
 
 const REMOTE_PATH = /^(?:[\w.-]+@)?[\w.-]{2,}:/;
 
 function rm(run: Invocation): Value {
   const options = new Options(run.args, run.program === 'shred' ? '-n -s' : '');
   const isRecursive = options.has('-r -R --recursive') || !/^(?:g?rm|unlink|shred)$/.test(run.program);
+  const { uncommitted } = marksOf(options.operands.find(({ text }) => text === UNKNOWN));
+  if (uncommitted) run.inspection.flag('discard-changes', `deleting what ${uncommitted} lists`);
   for (const path of options.has('--help --version') ? [] : options.texts) {
     if (isDisk(path)) write(path, SOMETHING, 'write', run);
     else remove(path, isRecursive, run);
@@ -41,8 +44,20 @@ function copy(run: Invocation): Value {
   const mirrors =
     options.has('--delete --delete-before --delete-after --delete-during') &&
     sources.some(({ text }) => /\/\.?$/.test(text));
-  if (mirrors && !host) remove(`${destination}/${UNKNOWN}`, true, run);
+  if (mirrors) mirrorInto(destination, run);
   return NOTHING;
+}
+
+/** What the source lacks is deleted. That is how a site is deployed, so on another machine only the top folders count. */
+function mirrorInto(destination: string, run: Invocation): void {
+  const { inspection } = run;
+  if (!REMOTE_PATH.test(destination)) {
+    const isOwn = inspection.places.isInProject(whereIs(destination, run).path);
+    remove(`${destination}/${isOwn ? '*' : UNKNOWN}`, true, run);
+    return;
+  }
+  const folder = destination.replace(REMOTE_PATH, '').replace(/(?<=.)\/$/, '');
+  if (/^[~.]?$/.test(folder) || isSystemFolder(folder)) inspection.flag('delete-outside', destination);
 }
 
 function place(source: Value, content: Value, file: string, run: Invocation): void {
@@ -118,6 +133,7 @@ function permissions(run: Invocation): void {
 
 export const FILE_PROGRAMS: Programs = {
   ...named('rm grm unlink shred srm rimraf del-cli trash trash-put', rm),
+  gio: under('trash remove', rm),
   ...named('cp mv ln install rsync scp', copy),
   ...named('chmod chown chgrp chattr setfacl', permissions),
   ...named('zip 7z 7za', zip),

@@ -4,9 +4,20 @@ import { read } from '../files/access';
 import { isBuilt } from '../files/kinds';
 import { isGlob, isWithin } from '../files/places';
 import { secretKindOf } from '../files/secrets';
+import { marksOf } from '../files/site';
 import type { RuleId } from '../policy/rules';
-import { flagCommand, type Invocation, lineOf, madeFrom, Options, type Program, textsOf } from './invocation';
-import { askGit, statusOf } from './repository';
+import {
+  flagCommand,
+  type Invocation,
+  isOnlyAsking,
+  lineOf,
+  madeFrom,
+  Options,
+  type Program,
+  textsOf,
+} from './invocation';
+import { hasTaken, noteAdd, noteCommit, noteStash, take } from './precautions';
+import { askGit, CHANGED, statusOf, UNSTAGED } from './repository';
 
 export function git(outer: Invocation): ReturnType<Program> {
   const options = new Options(outer.args, '-C -c --git-dir --work-tree --namespace', true);
@@ -30,9 +41,6 @@ export function git(outer: Invocation): ReturnType<Program> {
 type Subcommand = (run: Invocation, options: Options) => ReturnType<Program>;
 
 const MAIN_BRANCH = /(?:^|[:/+])(?:main|master|trunk|develop|production)$/;
-/** By a status entry's two letters: changed anywhere, and changed since it was staged. A deleted file loses nothing. */
-const CHANGED = /^(?!\?\?| D|D )/;
-const UNSTAGED = /^.[MTA](?<!AA|UA)/;
 
 const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   reset(run, options): void {
@@ -50,11 +58,7 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
     });
   },
   checkout(run, options): void {
-    const dashes = run.args.findIndex(({ text }) => text === '--');
-    const { places } = run.inspection;
-    const isPath = (text: string): boolean =>
-      isGlob(text) || /^:|\ufffc/.test(text) || places.exists(places.locate(text, run.cwd));
-    const paths = dashes < 0 ? options.texts.filter(isPath) : textsOf(run.args.slice(dashes + 1));
+    const paths = pathsAmong(options, run);
     if (options.has('-p --patch --ours --theirs')) return;
     movesBranch(run, options.value('-B')?.text, options.texts[0]);
     if (paths.length > 0 && !options.has('-b -B'))
@@ -80,14 +84,10 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   clean,
   push,
   stash(run, options): void {
-    const [action = 'push'] = options.texts;
-    if (action === 'apply') take('apply', run);
-    if ((action === 'push' && options.texts.length < 2 && !options.has('-k --keep-index -p')) || action === 'save')
-      take(options.has('-u -a --include-untracked --all') ? 'all' : 'tracked', run);
-    if (action === 'pop' || action === 'apply')
-      for (const kind of ['all', 'tracked']) run.inspection.precautions.delete(`${kind} ${placeOf(run)}`);
+    const [action] = options.texts;
+    noteStash(run);
     if (action !== 'clear' && (action !== 'drop' || hasTaken('apply', run))) return;
-    if (hasTaken('all', run) || hasTaken('tracked', run)) flagCommand('discard-commits', run);
+    if (hasTaken('tracked', run)) flagCommand('discard-commits', run);
     else
       unlessHarmless(
         'discard-commits',
@@ -96,24 +96,21 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
       );
   },
   add(run, options): void {
-    if (options.has('-A --all') || options.texts.includes('.')) take('staged', run);
+    noteAdd(run);
     const { places } = run.inspection;
     for (const path of options.texts.map((text) => places.locate(text, run.cwd)))
       if (secretKindOf(path, places)) run.inspection.flag('send-secret', `${places.shown(path)} to the repository`);
   },
-  commit(run, options): void {
-    if (hasTaken('staged', run)) take('all', run);
-    else if (options.has('-a --all')) take('tracked', run);
-  },
+  commit: noteCommit,
   branch(run, options): void {
     if (options.texts.length === 1 && run.args.length === 1) take('branch', run);
-    if (options.has('-f --force') && !options.has('-d -D --delete'))
-      movesBranch(run, options.texts[0], options.texts[1]);
-    if (
-      options.has('-r --remotes') ||
-      !(options.has('-D') || (options.has('-d --delete') && options.has('-f --force')))
-    )
-      return;
+    const isForced = options.has('-f --force');
+    // Read anew, since here `-m` takes no value.
+    const renaming = new Options(run.args);
+    if (renaming.has('-M -C') || (isForced && renaming.has('-m -c --move --copy')))
+      movesBranch(run, renaming.texts.at(-1), renaming.texts.at(-2));
+    else if (isForced && !options.has('-d -D --delete')) movesBranch(run, options.texts[0], options.texts[1]);
+    if (options.has('-r --remotes') || !(options.has('-D') || (options.has('-d --delete') && isForced))) return;
     const others = [...options.texts.map((name) => `--exclude=${name}`), '--branches', '--remotes'];
     for (const name of options.texts)
       unlessHarmless('discard-commits', run, () => isKeptElsewhere(`refs/heads/${name}`, others, run), name);
@@ -131,7 +128,9 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
     });
   },
   reflog: (run) =>
-    /^git reflog expire .*=(?:now|all|0)/.test(lineOf(run)) ? flagCommand('discard-commits', run) : undefined,
+    /^git reflog expire .*--expire(?:-unreachable)?[= ](?:now|all|0)/.test(lineOf(run))
+      ? flagCommand('discard-commits', run)
+      : undefined,
   'update-ref': (run, options) =>
     options.has('-d') && !/^refs\/(?:remotes|original)/.test(options.texts[0] ?? '')
       ? flagCommand('discard-commits', run)
@@ -139,17 +138,50 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   'filter-branch': (run) => flagCommand('discard-commits', run),
   'filter-repo': (run, options) =>
     options.has('--analyze --dry-run') ? undefined : flagCommand('discard-commits', run),
-  show: (run, options) =>
-    madeFrom(
-      ...options.texts.map((text) =>
-        text.includes(':') ? read({ text: text.slice(text.indexOf(':') + 1) }, run) : NOTHING,
-      ),
-    ),
+  show,
+  'cat-file': show,
+  diff(run, options): Value | undefined {
+    if (options.has('--no-index')) return madeFrom(...options.operands.map((file) => read(file, run)));
+    const revisions = options.texts.length - pathsAmong(options, run).length;
+    return revisions > 1 || options.texts.some((text) => /\w\.\./.test(text)) ? undefined : uncommitted(run);
+  },
+  status: uncommitted,
+  'ls-files': (run) => {
+    const options = new Options(run.args);
+    return options.has('-o -m --others --modified') && !options.has('-i --ignored') ? uncommitted(run) : undefined;
+  },
+  apply: (run, options) => (options.has('--cached --check --stat') ? undefined : patch(run)),
   credential: (_run, options) =>
     options.texts[0] === 'fill' ? { text: UNKNOWN, marks: { token: 'git credential fill' } } : undefined,
   'rev-parse': ({ inspection: { places }, cwd }, options) =>
     options.has('--show-toplevel') && isWithin(places.project, cwd) ? { text: places.project } : undefined,
 };
+
+/** Applying the uncommitted changes in reverse is a checkout by another name. */
+export function patch(run: Invocation): void {
+  const { uncommitted } = marksOf(run.input);
+  if (uncommitted && new Options(run.args, '-p').has('-R --reverse') && !isOnlyAsking(run))
+    run.inspection.flag('discard-changes', `${uncommitted} | ${lineOf(run)}`);
+}
+
+function uncommitted(run: Invocation): Value | undefined {
+  return run.remote ? undefined : { text: UNKNOWN, marks: { uncommitted: lineOf(run) } };
+}
+
+function show(run: Invocation, { texts }: Options): Value {
+  const files = texts.filter((text) => text.includes(':'));
+  return madeFrom(
+    ...files.map((text) => read({ text: text.slice(text.indexOf(':') + 1) }, run)),
+    files[0] === undefined ? NOTHING : { text: UNKNOWN, marks: { committed: files[0] } },
+  );
+}
+
+/** The operands that name files, and not revisions. */
+function pathsAmong({ texts }: Options, { args, cwd, inspection: { places } }: Invocation): string[] {
+  const dashes = args.findIndex(({ text }) => text === '--');
+  if (dashes >= 0) return textsOf(args.slice(dashes + 1));
+  return texts.filter((text) => isGlob(text) || /^:|\ufffc/.test(text) || places.exists(places.locate(text, cwd)));
+}
 
 function push(run: Invocation, options: Options): void {
   if (options.has('-n --dry-run')) return;
@@ -211,7 +243,7 @@ function movesBranch(run: Invocation, name: string | undefined, target = 'HEAD')
 }
 
 function discards(run: Invocation, paths: readonly string[], lost: RegExp): void {
-  if (hasTaken('tracked', run) || hasTaken('all', run)) return;
+  if (hasTaken('tracked', run)) return;
   unlessHarmless(
     'discard-changes',
     run,
@@ -243,16 +275,4 @@ async function isKeptElsewhere(
 ): Promise<boolean> {
   const args = ['rev-list', '-n1', ...(mayBeNew ? ['--ignore-missing'] : []), ref, '--not', ...others, '--tags', '--'];
   return (await askGit(run.cwd, args, run.inspection)) === '';
-}
-
-function take(precaution: string, run: Invocation): void {
-  run.inspection.precautions.add(`${precaution} ${placeOf(run)}`);
-}
-
-function hasTaken(precaution: string, run: Invocation): boolean {
-  return run.inspection.precautions.has(`${precaution} ${placeOf(run)}`);
-}
-
-function placeOf({ cwd, inspection: { places } }: Invocation): string {
-  return isWithin(places.project, cwd) ? places.project : cwd;
 }

@@ -2,6 +2,11 @@
 import { runProgram } from '../../core/processes/programs';
 import { isKnown } from '../../core/shell/value';
 import type { Inspection } from '../inspection';
+import { hasTaken } from './precautions';
+
+/** By a status entry's two letters: changed anywhere, and changed since it was staged. A deleted file loses nothing. */
+export const CHANGED = /^(?!\?\?| D|D )/;
+export const UNSTAGED = /^.[MTA](?<!AA|UA)/;
 
 /** What git prints, or undefined if it fails. */
 export async function askGit(
@@ -58,11 +63,22 @@ export async function statusOf(
 /** A folder that git knows nothing of is taken for scratch. One that it tracks must hold no uncommitted work. */
 export function checkDeletedFolder(folder: string, inspection: Inspection): void {
   const { places } = inspection;
-  if (!inspection.heeds('discard-changes') || inspection.precautions.has(`all ${places.project}`)) return;
+  if (!inspection.heeds('discard-changes') || hasTaken('all', { inspection, cwd: places.project })) return;
   inspection.later(`delete ${folder}`, async () => {
     const relative = folder.slice(places.project.length + 1);
     const entries = (await statusOf(places.project, [`:(literal)${relative}`], inspection)) ?? [];
     const isWork = (entry: string): boolean => !/^(?: D|D )/.test(entry) && !`?? ${relative}/`.startsWith(entry);
     if (entries.some(isWork)) inspection.flag('discard-changes', `deleting ${places.shown(folder)}`);
+  });
+}
+
+/** Writing a commit's version over a file of the project is a checkout by another name. */
+export function checkRevertedFile(file: string, inspection: Inspection): void {
+  const { places } = inspection;
+  if (!inspection.heeds('discard-changes') || hasTaken('tracked', { inspection, cwd: places.project })) return;
+  inspection.later(`revert ${file}`, async () => {
+    const entries = await statusOf(places.project, [`:(literal)${places.shown(file)}`], inspection);
+    if (entries?.some((entry) => UNSTAGED.test(entry)))
+      inspection.flag('discard-changes', `overwriting ${places.shown(file)}`);
   });
 }
