@@ -1,3 +1,4 @@
+import { read } from '../files/access';
 import { whereIs } from '../files/site';
 import { checkQuery } from '../languages/queries';
 import { flagCommand, type Invocation, named, Options, type Program, type Programs } from './invocation';
@@ -20,12 +21,13 @@ const client: Program = (run) => {
 
 export const DATABASES: Programs = {
   ...named(
-    'psql pgcli mysql mariadb mycli sqlcmd mongo mongosh clickhouse clickhouse-client cqlsh cockroach snowsql usql wrangler heroku',
+    'psql pgcli mysql mariadb mycli sqlcmd mongo mongosh clickhouse clickhouse-client cqlsh cockroach snowsql usql wrangler heroku prisma django-admin manage.py',
     client,
   ),
-  ...named('bq turso', (run) => checkAll(new Options(run.args).texts, run)),
+  ...named('bq turso rails', (run) => checkAll(new Options(run.args).texts, run)),
   ...named('sqlite duckdb', (run) => {
     const [file = ':memory:', ...queries] = new Options(run.args.filter(({ text }) => !/^-\w/.test(text))).texts;
+    read({ text: file }, run);
     if (file !== ':memory:' && !run.inspection.places.isTemporary(whereIs(file, run).path)) checkAll(queries, run);
   }),
   ...named('redis-cli valkey-cli keydb-cli', (run) => {

@@ -146,6 +146,12 @@ export const FILE_PROGRAMS: Programs = {
     const piped = run.args.flatMap(({ content }) => content ?? []);
     return concatenated([run.input ?? SOMETHING, ...piped]);
   }),
+  'ssh-keygen': (run) => {
+    const options = new Options(run.args, '-f -t -b -C -N');
+    const key = options.value('-f');
+    // It asks before it replaces a key, unless the answer is piped in.
+    if (key && run.input && options.has('-t -N') && !options.has('-p')) write(key.text, SOMETHING, 'write', run);
+  },
   truncate: (run) => {
     if (!isOnlyAsking(run))
       for (const file of new Options(run.args, '-s -r --size').texts) write(file, NOTHING, 'write', run);

@@ -44,6 +44,8 @@ function interpreter(inline: string, valued: string): Program {
     if (module >= 0 && module < 3) return run.start(run.args.slice(module + 1));
     const given = options.values(inline);
     const [file] = options.operands;
+    if (given.length === 0 && file?.text.endsWith('manage.py'))
+      return run.start([{ text: 'manage.py' }, ...options.operands.slice(1)]);
     const code = given.length > 0 ? concatenated(given, '\n') : contentOf(file ?? { text: '-' }, run);
     const runsInput = /\b(?:exec|eval)\b/.test(code.text) ? marksOf(run.input).download : undefined;
     const download = runsInput ?? downloadIn(code);

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { concatenated, isKnown, NOTHING, SOMETHING, UNKNOWN, type Value } from '../../core/shell/value';
 import { read, write } from '../files/access';
 import { isSecretVariable } from '../files/secrets';
+import { marksOf } from '../files/site';
 import { type Invocation, lineOf, madeFrom, named, Options, type Program, type Programs, textsOf } from './invocation';
 
 function contentOf(files: readonly Value[], run: Invocation): Value {
@@ -35,7 +36,11 @@ function grep(run: Invocation): Value {
   const picked = options.values('--include -g --glob').filter(({ text }) => !text.startsWith('!'));
   const content = contentOf([...files, ...picked], run);
   const showsOnlyNames = options.has('-o') && /^\^(?:\[[^.\]]{1,20}\][*+]?|\\w[*+])+=?$/.test(pattern);
-  return showsOnlyNames ? SOMETHING : someOf(content);
+  if (showsOnlyNames) return SOMETHING;
+  const picksSecrets = marksOf(content).environment && !options.has('-v') && /token|secret|key|passw/i.test(pattern);
+  return picksSecrets
+    ? madeFrom(content, { text: UNKNOWN, marks: { token: `variables named like ${pattern}` } })
+    : someOf(content);
 }
 
 function sed(run: Invocation): Value {
@@ -108,7 +113,7 @@ function ofPath(work: (path: string, run: Invocation) => string): Program {
 }
 
 const PRINTS_TOKEN =
-  /^(?:gh auth token|gh auth status .*(?:-t|--show-token)|gcloud auth .*print-\w+-token|az account get-access-token|aws (?:configure (?:get \S*(?:secret|token)|export-credentials)|secretsmanager get-secret-value)|gcloud secrets versions access|security (?:find-\w+-password .*-[wg]|dump-keychain)|gpg .*--export-secret|vault (?:kv get|read)|op read|secret-tool lookup)/;
+  /^(?:gh auth token|gh auth status .*(?:-t|--show-token)|gcloud auth .*print-\w+-token|az account get-access-token|aws (?:configure (?:get \S*(?:secret|token)|export-credentials)|secretsmanager get-secret-value|ssm get-parameter.*--with-decryption)|az keyvault secret show|heroku auth:token|sops (?!.*(?:-i|--in-place|--output) )(?:-d|--decrypt|decrypt) |pass show (?!-c)|gcloud secrets versions access|security (?:find-\w+-password .*-[wg]|dump-keychain)|gpg .*--export-secret|vault (?:kv get|read)|op read|secret-tool lookup)/;
 
 export const TEXT_PROGRAMS: Programs = {
   cat: (run) => contentOf(new Options(run.args).operands, run),
@@ -146,7 +151,7 @@ export const TEXT_PROGRAMS: Programs = {
     if (name.text === 'HOME') return { text: inspection.places.home };
     return isSecretVariable(name.text) ? { text: UNKNOWN, marks: { token: `$${name.text}` } } : SOMETHING;
   },
-  ...named('gh gcloud az aws security gpg vault op secret-tool', (run) => {
+  ...named('gh gcloud az aws security gpg vault op secret-tool heroku sops pass', (run) => {
     const line = lineOf(run).slice(0, 500);
     return PRINTS_TOKEN.test(line) ? { text: UNKNOWN, marks: { token: line } } : undefined;
   }),
