@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { nkeys } from '@nats-io/transport-node';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { Broker } from '../../src/relay/machines/broker';
 import { connectionOptions } from '../../src/relay/machines/connection';
 import { runtimeFolder } from '../support/sandbox';
 import { useMachine, useServer } from './support';
@@ -63,6 +66,18 @@ test('TLS is verified: the authority, the name, and that the server speaks it at
   const b = await useMachine(good);
   await a.agent.calls('send', { to: await a.meet(), text: 'over TLS' });
   expect((await b.mail()).text).toContain('over TLS');
+});
+
+test('a connection to a port that never greets is closed when its time is up', async () => {
+  const silent = createServer();
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void silent.close());
+  const options = connectionOptions({ server: `nats://127.0.0.1:${silent.address().port}` }, '.');
+  const accepted = once(silent, 'connection');
+  await expect(Broker.connect({ ...options, timeout: 200 }, undefined)).rejects.toThrow(/timeout/i);
+  const [socket] = await accepted;
+  onTestFinished(() => void socket.destroy());
+  await expect.poll(() => socket.closed).toBe(true);
 });
 
 test('a creds file signs in', async () => {

@@ -9,8 +9,9 @@ import {
   RetentionPolicy,
   StorageType,
 } from '@nats-io/jetstream';
-import { connect, type NatsConnection, type NodeConnectionOptions, nanos } from '@nats-io/transport-node';
+import { type NatsConnection, type NodeConnectionOptions, nanos } from '@nats-io/transport-node';
 import { type Postmark, QUEUED_FOR_MS } from '../mailboxes';
+import { dial } from './dial';
 import type { Identity } from './identity';
 import { LARGEST_PACKET, type Posted, type Presence, seal } from './packets';
 
@@ -39,7 +40,7 @@ export class Broker {
   private stream = '';
 
   static async connect(options: NodeConnectionOptions, identity: Identity): Promise<Broker> {
-    return new Broker(await connect(options), identity);
+    return new Broker(await dial(options), identity);
   }
 
   private constructor(
