@@ -10,7 +10,8 @@ const project = z.string().optional();
 const reads = { readOnlyHint: true };
 const sends = { destructiveHint: false, openWorldHint: false };
 
-export function addRelayTools(server: McpServer, hub: HubClient, callerOf: CallerOf): void {
+/** `closed` ends the wait for an answer, which would otherwise be taken from the mailbox for nobody. */
+export function addRelayTools(server: McpServer, hub: HubClient, callerOf: CallerOf, closed?: AbortSignal): void {
   server.registerTool(
     'relay_peers',
     { description: 'List the agents at work in this project.', inputSchema: { project }, annotations: reads },
@@ -52,7 +53,9 @@ export function addRelayTools(server: McpServer, hub: HubClient, callerOf: Calle
     },
     async (input, { _meta, signal }) => {
       const { project: _, ...request } = input;
-      return said(askText(await hub.call('ask', { caller: callerOf('relay_ask', input, _meta), ...request }, signal)));
+      const caller = callerOf('relay_ask', input, _meta);
+      const until = closed ? AbortSignal.any([signal, closed]) : signal;
+      return said(askText(await hub.call('ask', { caller, ...request }, until)));
     },
   );
 }

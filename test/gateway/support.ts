@@ -106,7 +106,8 @@ export async function http(url, headers, body?, method = 'POST') {
   sent.on('error', () => {}).end(typeof body === 'string' ? body : JSON.stringify(body));
   const [response] = await once(sent, 'response');
   response.on('error', () => {});
-  return { status: response.statusCode, headers: response.headers, text: () => text(response) };
+  const hangUp = () => sent.destroy();
+  return { status: response.statusCode, headers: response.headers, text: () => text(response), hangUp };
 }
 
 export async function openSession(url, headers) {

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { socketPath } from '../../src/hookServer/socket/endpoint';
 import { encodeRequest } from '../../src/hookServer/socket/wire';
 import { HANDED_OVER, hookRequest } from '../../src/shims/hookHeader';
+import { bearer, CLI, call, http, INITIALIZE, openSession, start } from '../gateway/support';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { agentIn, killHub, sendAsUser, statesIn, userOf } from './support';
 
@@ -97,4 +98,35 @@ onPosix.each(['the pipe', 'a plugin'])('mail stays queued when nobody reads what
   expect(await once(hook, 'exit')).toEqual([0, null]);
   await killHub(sandbox);
   expect(await agent.shell('ls')).toContain('> news');
+});
+
+onPosix.each(['stdio', 'HTTP'])('an answer stays queued when the asker has hung up on %s', async (way) => {
+  const sandbox = useInstalled();
+  const agent = await agentIn(sandbox, { id: 'one' });
+  const input = { to: 'user', text: 'Which port?' };
+  const server = start(sandbox, [...CLI, 'mcp', '--harness', 'claude-code', ...(way === 'HTTP' ? ['--http'] : [])]);
+  await agent.print('PreToolUse', { tool_name: 'mcp__hub__relay_ask', tool_input: input });
+  let hangUp = () => server.child.stdin.end();
+  if (way === 'HTTP') {
+    const url = await server.url();
+    ({ hangUp } = await http(url, await openSession(url, bearer(sandbox)), call(1, 'relay_ask', input)));
+  } else {
+    await server.ask(INITIALIZE);
+    server.send(call(1, 'relay_ask', input));
+  }
+  const patiently = { timeout: 10_000 };
+  await expect.poll(() => statesIn(sandbox), patiently).toEqual(['queued']);
+  // With no hub's watch on it, the note that the asker has given up stays to be seen.
+  const { pid } = await clientOf(sandbox).running();
+  process.kill(pid, 'SIGSTOP');
+  try {
+    hangUp();
+    await expect.poll(() => readdirSync(sandbox.paths.unheard), patiently).toHaveLength(1);
+  } finally {
+    process.kill(pid, 'SIGCONT');
+  }
+  const caller = userOf(sandbox);
+  const [{ id }] = (await clientOf(sandbox).call('inbox', { caller })).messages;
+  await clientOf(sandbox).call('reply', { caller, id, text: 'Port 8080' });
+  expect(await agent.shell('ls')).toContain('> Port 8080');
 });

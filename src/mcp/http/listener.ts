@@ -93,7 +93,8 @@ export class Listener {
 
   private openSession(): Session {
     if (this.sessions.size >= MOST_SESSIONS) this.closeLongestIdle();
-    const session: Session = new Session(() => this.sessions.delete(session.sessionId));
+    // Our own tools would take mail for a client that has left. A gateway's server hears only what its client said.
+    const session: Session = new Session(() => this.sessions.delete(session.sessionId), this.service.kind === 'mcp');
     this.sessions.set(session.sessionId, session);
     const served = this.service.serve(session).finally(() => this.serving.delete(served));
     this.serving.add(served);

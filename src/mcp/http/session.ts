@@ -35,7 +35,11 @@ export class Session implements Transport {
   private backlog: JSONRPCMessage[] = [];
   private idleTimer?: NodeJS.Timeout;
 
-  constructor(onEnd: () => void) {
+  /** With `cancelsOnHangUp`, a request whose response has closed is cancelled, since no reply could reach its client. */
+  constructor(
+    onEnd: () => void,
+    private readonly cancelsOnHangUp = false,
+  ) {
     this.http.onmessage = (message, extra) => {
       this.onmessage?.(message, extra);
       this.release(cancelledBy(message));
@@ -87,11 +91,17 @@ export class Session implements Transport {
     clearTimeout(this.idleTimer);
     this.open.add(response);
     response.once('close', () => {
-      for (const { id } of requests) if (this.waiting.get(id)?.response === response) this.waiting.delete(id);
+      for (const { id } of requests) if (this.waiting.get(id)?.response === response) this.abandon(id);
       this.open.delete(response);
       this.lastHeard = performance.now();
       if (this.isIdle) this.idleTimer = setTimeout(() => void this.close(), IDLE_MS).unref();
     });
+  }
+
+  private abandon(requestId: RequestId): void {
+    this.waiting.delete(requestId);
+    if (this.cancelsOnHangUp)
+      this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } });
   }
 
   /** A request's own response keeps a message ahead of the reply. */
