@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, posix } from 'node:path';
 import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
+import { KEPT_NODE_OPTIONS } from '../core/processes/usersEnvironment';
 import { OWNER_MARK } from '../core/product';
 import type { RuntimeRecord } from '../core/runtime';
 import { socketPath } from '../hookServer/socket/endpoint';
@@ -25,6 +26,7 @@ export function posixLaunchers(machine: Machine, runtime: RuntimeRecord): Record
   return {
     'run-node': shellScript([
       `export HARNESS_HUB_HOME=${quote(paths.root)}`,
+      `[ -n "$NODE_OPTIONS" ] && export ${KEPT_NODE_OPTIONS}="$NODE_OPTIONS"`,
       'unset NODE_OPTIONS',
       runtime.node && `[ -x ${quote(runtime.node)} ] && exec ${quote(runtime.node)} "$@"`,
       runtime.editor && `[ -x ${quote(runtime.editor)} ] && ELECTRON_RUN_AS_NODE=1 exec ${quote(runtime.editor)} "$@"`,

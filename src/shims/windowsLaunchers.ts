@@ -1,4 +1,5 @@
 import type { Machine } from '../core/machine';
+import { KEPT_NODE_OPTIONS } from '../core/processes/usersEnvironment';
 import { OWNER_MARK } from '../core/product';
 import type { RuntimeRecord } from '../core/runtime';
 
@@ -12,6 +13,7 @@ export function windowsLaunchers(machine: Machine, runtime: RuntimeRecord): Reco
       'setlocal',
       'set "HARNESS_HUB_HOME=%~dp0.."',
       'set "ELECTRON_RUN_AS_NODE=1"',
+      `if defined NODE_OPTIONS set "${KEPT_NODE_OPTIONS}=%NODE_OPTIONS%"`,
       'set "NODE_OPTIONS="',
       // Otherwise a node.exe in the project's folder would be run.
       'set "NoDefaultCurrentDirectoryInExePath=1"',

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { processStamp } from '../../src/core/processes/processes';
+import { useInstalled } from '../support/hooks';
 import { useSandbox } from '../support/useSandbox';
 import {
   bearer,
@@ -12,6 +15,7 @@ import {
   openSession,
   overHttp,
   rpc,
+  start,
   startEverythingOnHttp,
   startGateway,
 } from './support';
@@ -70,6 +74,21 @@ describe('a dead upstream is named with its cause, to the client and on stderr',
     const gateway = startGateway(useSandbox(), ['--url', `${url}?key=hunter2`]);
     await expectFailure(gateway, INITIALIZE, /refused the connection to http:\/\/127\.0\.0\.1:\d+/);
     expect(gateway.stdout + gateway.stderr).not.toContain('hunter2');
+  });
+
+  test.each([
+    [404, (path) => [{}, `Cannot POST ${path}`]],
+    [307, (path) => [{ location: `http://localhost:1${path}/` }, '']],
+  ])('HTTP %i, without the key in the path that it repeats', async (status, answerTo) => {
+    const { url } = await mockHttpServer((_, response, { url: path }) => {
+      const [headers, body] = answerTo(path);
+      response.writeHead(status, headers).end(body);
+    });
+    const sandbox = useSandbox();
+    const gateway = startGateway(sandbox, ['--url', `${url}/hunter2-key`]);
+    await expectFailure(gateway, INITIALIZE, new RegExp(`HTTP ${status}`));
+    expect(gateway.stdout + gateway.stderr).not.toContain('hunter2-key');
+    expect(sandbox.hubFilesHolding('hunter2-key')).toEqual([]);
   });
 
   test.each([
@@ -194,4 +213,25 @@ test.each([
   const ran = await useSandbox().cli(['gateway', ...args]);
   expect(ran).toMatchObject({ code, stdout: '', stderr: expect.stringContaining(cause) });
   expect(ran.stderr).not.toContain('hunter2');
+});
+
+const TELLS_OPTIONS = `process.stdin.on('data', (line) => {
+  console.error('working');
+  setImmediate(console.log, JSON.stringify({ id: JSON.parse(line).id, result: { options: process.env.NODE_OPTIONS } }));
+})`;
+
+test.runIf(process.platform !== 'win32')('a server gets the NODE_OPTIONS that the launcher was given', async () => {
+  const sandbox = useInstalled();
+  const command = [join(sandbox.paths.bin, 'harness-hub'), 'gateway', '--', process.execPath, '-e', TELLS_OPTIONS];
+  const gateway = start(sandbox, command, { NODE_OPTIONS: '--use-openssl-ca' });
+  expect((await gateway.ask(INITIALIZE)).result).toEqual({ options: '--use-openssl-ca' });
+});
+
+test("a server's log does not end a gateway whose stderr nobody reads", async () => {
+  const gateway = startGateway(useSandbox(), ['--', process.execPath, '-e', TELLS_OPTIONS]);
+  await once(gateway.child.stderr.destroy(), 'close');
+  gateway.send(INITIALIZE);
+  gateway.child.stdin.end();
+  expect(await gateway.exited).toBe(0);
+  expect(gateway.messages()).toMatchObject([{ id: INITIALIZE.id }]);
 });

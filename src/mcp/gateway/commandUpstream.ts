@@ -4,6 +4,7 @@ import spawn from 'cross-spawn';
 import { hasCode } from '../../core/errors';
 import type { Machine } from '../../core/machine';
 import { IN_OWN_GROUP, type Offspring, offspringOf } from '../../core/processes/offspring';
+import { usersEnvironment } from '../../core/processes/usersEnvironment';
 import { sanitize } from '../../core/text/sanitize';
 import { forSdk, type Message } from '../messages';
 import { LineTransport } from './lineTransport';
@@ -26,7 +27,10 @@ export class CommandUpstream implements Upstream {
   constructor(machine: Machine, [program, ...args]: CommandLine, events: UpstreamEvents) {
     // Our launcher sets this to run on the editor's executable, and it would break a server that is an Electron app.
     const env = process.versions.electron ? { ...machine.env, ELECTRON_RUN_AS_NODE: undefined } : machine.env;
-    const child = spawn(program, args, { env, ...IN_OWN_GROUP }) as ChildProcessWithoutNullStreams;
+    const child = spawn(program, args, {
+      env: usersEnvironment(env),
+      ...IN_OWN_GROUP,
+    }) as ChildProcessWithoutNullStreams;
     this.child = child;
     this.offspring = offspringOf(child);
 

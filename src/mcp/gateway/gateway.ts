@@ -21,6 +21,8 @@ const LAST_REPLIES_MS = 3000;
 export function gatewayTo(target: Target, folder: string, machine: Machine, hub: HubClient): RelayParts {
   const paths = hubPaths(machine);
   const log = openLog(paths, 'gateway');
+  // The server's log is passed on there, whether or not anyone still reads it.
+  process.stderr.on('error', () => {});
   const tell: Log = (message) => {
     console.error(`harness-hub: ${oneLine(message)}`);
     log(message);

@@ -16,6 +16,8 @@ export interface Endpoint {
 /** For a finished response to end by itself, which leaves its connection fit for the next request. */
 const LINGER_MS = 1000;
 const QUOTED = 300;
+/** A shorter part of an address is a word such as `mcp`, which helps to read an error. */
+const SHORTEST_KEY = 8;
 
 /**
  * A server on Streamable HTTP. The SDK's transport does not say which request a broken stream leaves unanswered, so
@@ -129,7 +131,10 @@ export class UrlUpstream implements Upstream {
     if (hasCode(root, 'ECONNREFUSED')) return `refused the connection to ${url.origin} (ECONNREFUSED)`;
     if (status === 401 || status === 403)
       return `at ${url.origin} refused access (HTTP ${status}). Check what --bearer-env or --header-env gives it`;
-    const secrets = [url.search, ...Object.values(headers).map((value) => value.replace(/^Bearer /, ''))];
+    const keys = [...url.pathname.split('/'), ...url.searchParams.values()].filter(
+      ({ length }) => length >= SHORTEST_KEY,
+    );
+    const secrets = [url.search, ...keys, ...Object.values(headers).map((value) => value.replace(/^Bearer /, ''))];
     const said = secrets.filter(Boolean).reduce((text, secret) => text.replaceAll(secret, REDACTED), messageOf(root));
     return `at ${url.origin} failed${status ? ` with HTTP ${status}` : ''}: ${sanitize(said, QUOTED)}`;
   }

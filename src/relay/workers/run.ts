@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Environment } from '../../core/machine';
 import { IN_OWN_GROUP, offspringOf } from '../../core/processes/offspring';
+import { usersEnvironment } from '../../core/processes/usersEnvironment';
 import { sanitize } from '../../core/text/sanitize';
 import { printable } from '../../core/text/text';
 import type { Family } from './family';
@@ -31,7 +32,7 @@ const QUOTED_ERRORS = 1000;
 /** Runs a harness until it ends or the signal comes. Either way, none of its processes is left. */
 export async function runOnce(launch: Command, family: Family, signal: AbortSignal): Promise<Run> {
   const { command, args, env, input, cwd } = launch;
-  const child = spawn(command, args, { env, cwd, ...IN_OWN_GROUP });
+  const child = spawn(command, args, { env: usersEnvironment(env), cwd, ...IN_OWN_GROUP });
   const offspring = offspringOf(child);
   const [stdout, stderr] = [endsOf(child.stdout), endsOf(child.stderr)];
   // It may end without reading its input.
