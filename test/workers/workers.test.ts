@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, realpathSync } from 'node:fs';
+import { chmodSync, existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { HARNESSES } from '../../src/connectors/registry';
@@ -245,6 +245,44 @@ describe.skipIf(process.platform === 'win32')('workers', () => {
       expect((await rig.results()).at(-1).text).toContain(worktree.branch);
     }
     expect(sandbox.git(['status', '--porcelain'])).toBe('');
+  });
+
+  test("a worktree that is asked for in a git hook leaves the user's index and branch alone", async () => {
+    const rig = useWorkers(`
+      fs.writeFileSync('new.txt', 'new'); spawnSync('git', ['add', 'new.txt']);
+      spawnSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', 'commit', '-m', 'Work']);`);
+    const { sandbox } = rig;
+    sandbox.git(['init']);
+    sandbox.git(['commit', '--allow-empty', '-m', 'First']);
+    sandbox.write(join(sandbox.project, 'staged.txt'), 'staged');
+    sandbox.git(['add', 'staged.txt']);
+    const env = { GIT_DIR: join(sandbox.project, '.git'), GIT_INDEX_FILE: join(sandbox.project, '.git/index') };
+
+    const { worktree } = await sandbox.json(['spawn', 'claude-code', 'Work', '--worktree', '--wait'], { env });
+
+    expect(sandbox.git(['status', '--porcelain'])).toBe('A  staged.txt\n');
+    expect(sandbox.git(['log', '--format=%s'])).toBe('First\n');
+    expect(sandbox.git(['log', '--format=%s', worktree.branch])).toBe('Work\nFirst\n');
+  });
+
+  test('a worktree that could not be checked out leaves no folder and no branch', async () => {
+    const { sandbox, spawn } = useWorkers('');
+    sandbox.git(['init']);
+    sandbox.git(['commit', '--allow-empty', '-m', 'First']);
+    const hook = join(sandbox.project, '.git/hooks/post-checkout');
+    chmodSync(sandbox.write(hook, '#!/bin/sh\necho git-lfs was not found >&2; exit 2'), 0o700);
+    await expect(spawn('Look', '--worktree')).rejects.toThrow('git-lfs was not found');
+    expect(sandbox.git(['branch'])).toBe('* main\n');
+    expect(existsSync(join(sandbox.project, '.worktrees'))).toBe(false);
+  });
+
+  test('the launcher keeps NODE_OPTIONS for the worker, whose answer may hold a line separator', async () => {
+    const { sandbox } = useWorkers(`console.log('With\\u2028' + process.env.NODE_OPTIONS);`);
+    const args = ['spawn', 'claude-code', 'Look', '--wait', '--json'];
+    const env = { NODE_OPTIONS: '--max-old-space-size=777' };
+    const { stdout, stderr } = await sandbox.run(join(sandbox.paths.bin, 'harness-hub'), args, { env });
+    expect(stderr).toBe('');
+    expect(JSON.parse(stdout).output).toBe(`With\u2028${env.NODE_OPTIONS}`);
   });
 
   test('an agent spawns through its tool, and only that agent can cancel through it', async () => {

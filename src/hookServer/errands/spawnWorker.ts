@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { linesOf } from '../../core/files/lines';
 import type { Machine } from '../../core/machine';
 import { LONGEST_TASK, WORKER_VARIABLE, type Worker, type WorkerResult } from '../../relay/workers/worker';
 import type { Caller } from '../api';
@@ -26,6 +26,9 @@ export interface Spawned {
   leave(): void;
 }
 
+/** Git sets these for its hooks. With them, git in a worktree would work on the requester's own index and branch. */
+const NO_CHECKOUT = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
 /** Starts a supervisor from this process, which is how the worker gets an environment that the hub never sees. */
 export async function spawnWorker({ env, home }: Machine, runtimeFolder: string, order: Order): Promise<Spawned> {
   if (!order.task.trim()) throw new Error('The task is empty.');
@@ -34,7 +37,7 @@ export async function spawnWorker({ env, home }: Machine, runtimeFolder: string,
   }
   const child = spawn(process.execPath, [join(runtimeFolder, 'supervisor.mjs')], {
     cwd: home,
-    env: { ...env, [WORKER_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' },
+    env: { ...env, ...(order.worktree && NO_CHECKOUT), [WORKER_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' },
     detached: true,
     stdio: ['pipe', 'pipe', 'ignore'],
     windowsHide: true,
@@ -43,8 +46,9 @@ export async function spawnWorker({ env, home }: Machine, runtimeFolder: string,
   child.on('error', () => {});
   const instructions: Instructions = { ...order, within: env[WORKER_VARIABLE] };
   child.stdin.on('error', () => {}).end(JSON.stringify(instructions));
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  const nextReport = async (): Promise<Report> => JSON.parse((await lines.next()).value ?? '{}');
+  // `readline` would also end a line at U+2028, which JSON leaves as it is.
+  const lines = linesOf(child.stdout, Infinity);
+  const nextReport = async (): Promise<Report> => JSON.parse((await lines.next()).value?.text ?? '{}');
 
   const { worker, refusal } = await nextReport();
   if (!worker) throw new Error(refusal ?? `The worker's supervisor, in ${runtimeFolder}, did not start.`);

@@ -35,7 +35,15 @@ export class OwnWorktree {
     const label = `${name.replace(/\W+/g, '-')}-${id.slice(0, 6)}`;
     const place = { path: join(root, FOLDER, label), branch: `worker/${label}` };
     if (mkdirSync(join(root, FOLDER), { recursive: true })) writeFileSync(join(root, FOLDER, '.gitignore'), IGNORE_ALL);
-    await run(git, root, 'worktree', 'add', '--quiet', '-b', place.branch, place.path, commit);
+    try {
+      await run(git, root, 'worktree', 'add', '--quiet', '-b', place.branch, place.path, commit);
+    } catch (error) {
+      // Git keeps the branch when the checkout fails, and the folder too when a hook does.
+      await run(git, root, 'worktree', 'remove', '--force', place.path).catch(() => {});
+      await run(git, root, 'update-ref', '-d', `refs/heads/${place.branch}`, commit).catch(() => {});
+      removeIfOnlyOurs(dirname(place.path));
+      throw error;
+    }
     const inside = join(place.path, relative(root, realPath(folder)));
     return new OwnWorktree(place, existsSync(inside) ? inside : place.path, { git, root, commit });
   }
