@@ -22,6 +22,8 @@ interface GitOptions {
   readonly mostBytes?: number;
   /** A signing key may ask for its passphrase. */
   readonly mayPrompt?: boolean;
+  /** A silent exit with 1 means that there was nothing to list. */
+  readonly mayFindNothing?: boolean;
 }
 
 export class GitTimeout extends Error {}
@@ -41,6 +43,7 @@ const CONFIG = [
   'maintenance.auto=false',
   'log.showSignature=false',
   'log.follow=false',
+  'i18n.logOutputEncoding=UTF-8',
   'push.gpgSign=false',
   'clone.defaultRemoteName=origin',
   'init.defaultBranch=main',
@@ -63,7 +66,7 @@ const WITHHELD =
 /** Runs the user's git in a session of its own, where there is no terminal to prompt on. Resolves to its output. */
 export function runGit(args: readonly string[], access: GitAccess, options: GitOptions = {}): Promise<Buffer> {
   const { seconds, signal } = access;
-  const { input = '', mostBytes = MOST_BYTES, mayPrompt = false } = options;
+  const { input = '', mostBytes = MOST_BYTES, mayPrompt = false, mayFindNothing = false } = options;
   return new Promise((done, fail) => {
     if (signal.aborted) throw new HubClosing();
     const child = spawn('git', [...CONFIG, ...args], {
@@ -111,7 +114,8 @@ export function runGit(args: readonly string[], access: GitAccess, options: GitO
       // A daemon that caches credentials is meant to stay.
       offspring?.release?.();
       const cause = clip(oneLine(redact(withoutCredentials(complaint))), LONGEST_COMPLAINT);
-      settle(code === 0 ? undefined : new Error(`Git failed: ${cause || `it exited with ${code}`}`));
+      const hasWorked = code === 0 || (mayFindNothing && code === 1 && !cause);
+      settle(hasWorked ? undefined : new Error(`Git failed: ${cause || `it exited with ${code}`}`));
     });
   });
 }

@@ -83,8 +83,7 @@ export function sharedIdOf(id: string): string {
 /** A project's folders, one for each of its remotes' addresses. It writes to the first, where forks meet. */
 export async function noteFoldersOf(projectKey: string, access: GitAccess): Promise<string[]> {
   const args = ['config', '--file', join(projectKey, 'config'), '--get-regexp', String.raw`^remote\..*\.url$`];
-  // Git fails where there is no repository, and where it has no remote.
-  const listing = await runGit(args, access).catch(() => '');
+  const listing = await runGit(args, access, { mayFindNothing: true });
   const rank = (name = ''): number => ['origin', 'upstream'].indexOf(name);
   const addresses = [...listing.toString().matchAll(/^remote\.(.*?)\.url (.+)$/gm)]
     .sort(([, a], [, b]) => rank(b) - rank(a))

@@ -18,15 +18,15 @@ export class TeamNotes {
   /** Every project that has memory, and this one, which may have none yet. */
   async places(project: string, access: GitAccess): Promise<NotePlace[]> {
     const places: NotePlace[] = [];
-    for (const key of new Set([project, ...this.store.projects()])) places.push(await this.placeOf(key, access));
+    for (const key of new Set([project, ...this.store.projects()])) places.push(...(await this.placeOf(key, access)));
     return places.filter(({ key }) => this.store.isEnabled(key));
   }
 
-  async placeOf(key: string, access: GitAccess): Promise<NotePlace> {
-    const folders = await noteFoldersOf(key, access);
-    // A git that was stopped must not pass for a project with no remote, whose notes would go.
+  /** None where git fails, which must not pass for a project with no remote, whose notes would go. */
+  async placeOf(key: string, access: GitAccess): Promise<NotePlace[]> {
+    const folders = await noteFoldersOf(key, access).catch(() => undefined);
     access.signal.throwIfAborted();
-    return { key, folders };
+    return folders ? [{ key, folders }] : [];
   }
 
   /** Takes in what the clone already holds, with no use of the network. */

@@ -109,7 +109,7 @@ export class Work {
   /** Takes in the notes that the clone holds for the asker's project. */
   async pullOffline(remote: RemoteState): Promise<void> {
     const { notes } = this.the;
-    await notes.receive(remote, this.cloneOf(remote), [await notes.placeOf(this.by.project, this.access)]);
+    await notes.receive(remote, this.cloneOf(remote), await notes.placeOf(this.by.project, this.access));
   }
 
   /** Saves and links what was done, even if a failure followed it. */

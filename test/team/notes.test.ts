@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sessionIn } from '../support/hooks';
 import { commitTree, useTeam } from './support';
@@ -100,3 +101,22 @@ test.each([{ own: false }, { own: true }])(
     expect(await textsOf(two)).toEqual(['Café']);
   },
 );
+
+test("a teammate's note keeps its author under any log encoding, and its pin while git fails in the project", async () => {
+  const { one, two } = await useTeam();
+  one.git(['config', '--global', 'user.name', 'Zoë']);
+  two.git(['config', '--global', 'i18n.logOutputEncoding', 'ISO-8859-1']);
+  const { id } = await one.call('remember', { text: 'Tea at four.' });
+  await one.call('teamPublish', { what: { note: id } });
+  await two.call('teamPull');
+  await two.call('editNote', { id: (await two.call('notes'))[0].id, pinned: true });
+
+  const config = join(two.project, '.git/config');
+  two.write(config, `${two.read(config)}[half written`);
+  await two.call('teamPull');
+  expect(await two.call('notes')).toMatchObject([{ author: 'Zoë', pinned: true }]);
+
+  two.write(config, '');
+  await two.call('teamPull');
+  expect(await textsOf(two)).toEqual([]);
+});

@@ -266,12 +266,13 @@ describe.skipIf(process.platform === 'win32')('workers', () => {
   });
 
   test('a worktree that could not be checked out leaves no folder and no branch', async () => {
-    const { sandbox, spawn } = useWorkers('');
+    const rig = useWorkers('');
+    const { sandbox } = rig;
     sandbox.git(['init']);
     sandbox.git(['commit', '--allow-empty', '-m', 'First']);
     const hook = join(sandbox.project, '.git/hooks/post-checkout');
     chmodSync(sandbox.write(hook, '#!/bin/sh\necho git-lfs was not found >&2; exit 2'), 0o700);
-    await expect(spawn('Look', '--worktree')).rejects.toThrow('git-lfs was not found');
+    await expect(rig.spawn('Look', '--worktree')).rejects.toThrow('git-lfs was not found');
     expect(sandbox.git(['branch'])).toBe('* main\n');
     expect(existsSync(join(sandbox.project, '.worktrees'))).toBe(false);
   });
