@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { redact } from '../../src/core/text/redact';
+import { sanitize } from '../../src/core/text/sanitize';
 
 // Made-up values, joined here so that no scanner takes this file for a leak.
 const filler = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(5).slice(0, length);
@@ -16,12 +17,14 @@ const TOKENS = [
   `sk_live_${filler(24)}`,
   `npm_${filler(36)}`,
   `hf_${filler(34)}`,
+  `ATATT3x${filler(90)}`,
+  `sb_secret_${filler(31)}`,
   `eyJ${filler(20)}.eyJ${filler(30)}.${filler(40)}`,
 ];
 
 describe('secrets captured', () => {
   test.each(TOKENS)('%s is removed wherever it stands', (token) => {
-    const edge = fc.constantFrom('', ' ', '\n', '"', "'", '=', ': ', '(', '\\n', '，');
+    const edge = fc.constantFrom('', ' ', '\n', '"', "'", '=', ': ', '(', '\\n', '，', '%3D', ':-', '\x1b[31m');
     fc.assert(
       fc.property(fc.lorem(), edge, edge, fc.lorem(), (before, left, right, after) => {
         expect(redact(`${before} ${left}${token}${right} ${after}`)).not.toContain(token.slice(-12));
@@ -50,6 +53,59 @@ describe('secrets captured', () => {
     expect(redact(text)).toBe(expected);
     expect(redact(expected)).toBe(expected);
   });
+
+  const withValue = (form, value) => expect(redact(form.replace('§', value))).toBe(form.replace('§', '[redacted]'));
+
+  test.each([
+    'PASS=§',
+    'Server=db;Uid=sa;Pwd=§;',
+    "auth: { user: 'app', pass: '§' }",
+    'password                = "§"',
+    'os.environ["API_KEY"] = "§"',
+    'password: str = "§"',
+    "define('DB_PASSWORD', '§');",
+    '<password>§</password>',
+    "CREATE USER app WITH PASSWORD '§';",
+    "CREATE USER app IDENTIFIED BY '§';",
+    'postgres://app@server:§@db.local/app',
+    'app:§@tcp(db:3306)/app',
+    'curl https://x \\\n  -u admin:§',
+    'mysqladmin -h db \\\n  -p§ ping',
+    'sqlcmd -U sa -P §',
+    '"args": [\n  "--api-key",\n  "§"\n]',
+  ])('a plain word is removed from %j', (form) => withValue(form, 'sunshine'));
+
+  test.each([
+    'STRIPE_KEY=§',
+    'DB_PASSWORD_PROD=§',
+    'Ocp-Apim-Subscription-Key: §',
+    'Authorization: §',
+    '{\\"Authorization\\": \\"Basic §\\"}',
+    '"SecretString": "§"',
+    '- name: DB_PASSWORD\n  value: §',
+    '{"name": "DB_PASSWORD", "value": "§"}',
+    '<add key="ApiKey" value="§" />',
+    'password: |\n  §',
+    "process.env.JWT_SECRET || '§'",
+    'const apiKey = `§`;',
+    '**API key:** §',
+    'aws configure set aws_secret_access_key §',
+    'https://§@github.com/acme/shop',
+  ])('a generated value is removed from %j', (form) => withValue(form, '9f8e7d6c5b4a39281706f5e4d3c2b1a0'));
+
+  test.each([
+    ['"SessionToken": "§"', filler(100).repeat(9)],
+    ['https://aws:§@packages.local/simple', filler(100).repeat(15)],
+    ['postgres://app:§@db.local/app', 'ab3/dE6+gH9='],
+    ['DB_PASSWORD=§\nDB_USER=app', 'ab&cd;ef'],
+    ['{"password": "§"}', 'ab\\"cdef'],
+    ['{"Cookie": "§"}', 'sid=abcdef123456'],
+    ['https://api.telegram.org/bot§/getMe', `123456789:AA${filler(33)}`],
+  ])('the whole value is removed from %j', withValue);
+
+  test('colours do not hide a secret', () => {
+    expect(redact('\x1b[1;34m"password"\x1b[0m: \x1b[0;32m"letmein"\x1b[0m')).toBe('"password": "[redacted]"');
+  });
 });
 
 test.each([
@@ -66,6 +122,18 @@ test.each([
   'git clone https://example.com:8443/a/b@c.git',
   'pip install sk-learn-compatible-estimators',
   'tests pass: 12, fail: 0',
+  '--- PASS: TestParseX509V3 (0.01s)',
+  'PWD=/home/dev/app2',
+  '\x1b[32mok\x1b[0m',
+  "fields = ['password', 'emailAddressConfirmation']",
+  'cache_key: 3f786850e387550fdab836ed7e6dc881de23001b',
+  'token_id: 3f786850-e387-550f-dab8-36ed7e6dc881',
+  'GET /token/3f786850e387550fdab836ed7e6dc881',
+  'http://localhost:5173/node_modules/@vite/client',
 ])('code and prose stay: %s', (text) => {
   expect(redact(text)).toBe(text);
+});
+
+test.each(['', 'a'])('shortening cuts no character in two, with %j at both ends', (end) => {
+  expect(sanitize(end + '😀'.repeat(3000) + end, 1500)).toMatch(/^a?😀+\n…\n😀+a?$/u);
 });

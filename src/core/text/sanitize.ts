@@ -9,7 +9,8 @@ const GAP = '\n…\n';
 /** The one way for text to become storable: nothing private, recalled, relayed or secret, and at most `limit` characters. */
 export function sanitize(text: string, limit: number): string {
   const bounded = withoutMiddle(withoutPrivate(withoutMessages(withoutRecall(text))), limit + 2 * MARGIN);
-  return withoutMiddle(redact(bounded).trim(), limit);
+  // A cut, ours or a harness's, can leave half of a surrogate pair, which is not valid text for a model's API.
+  return withoutMiddle(redact(bounded).trim(), limit).replace(/\p{Cs}/gu, '');
 }
 
 /** A tag that is never closed hides all that follows it. */
