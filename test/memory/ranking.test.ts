@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { periodsIn } from '../../src/memory/search/dates';
+import { periodBetween, periodsIn } from '../../src/memory/search/dates';
 import { termsOf } from '../../src/memory/search/terms';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { daysAgo, importRecords } from '../support/records';
@@ -77,6 +77,7 @@ test.each([
   ['the day before yesterday', '2026-12-14', '2026-12-15'],
   ['2 days after 4 May 2026', '2026-05-06', '2026-05-07'],
   ['on Friday', '2026-12-11', '2026-12-12'],
+  ['this morning', '2026-12-16', '2026-12-17'],
   ['last month', '2026-11-01', '2026-12-01'],
   ['in October', '2026-10-01', '2026-11-01'],
   ['2026-02-03', '2026-02-03', '2026-02-04'],
@@ -84,6 +85,23 @@ test.each([
 ])('on a Wednesday in December, "%s" is %s up to %s', (words, ...days) => {
   const [period] = periodsIn(`what broke ${words}`, new Date('2026-12-16T10:00')).periods;
   expect(period).toEqual(days.map((day) => Date.parse(`${day}T00:00`) / 1000));
+});
+
+test.each([
+  ['Dec 20', 'Jan 2', '2026-12-20T00:00', '2027-01-03T00:00'],
+  ['December', 'Jan', '2026-12-01T00:00', '2027-02-01T00:00'],
+  ['Jan 1', 'Jan 31', '2027-01-01T00:00', '2027-02-01T00:00'],
+  ['May', 'May', '2026-05-01T00:00', '2026-06-01T00:00'],
+  ['2026-11', '2026', '2026-11-01T00:00', '2027-01-01T00:00'],
+  ['2026-12-20 14:30', 'yesterday 3pm', '2026-12-20T14:30', '2027-01-03T15:00:01'],
+  ['2 hours ago', '9:30', '2027-01-04T08:00', '2027-01-04T09:30:01'],
+  ['last 3 days', 'today', '2027-01-01T10:00', '2027-01-05T00:00'],
+])('on 4 January, since "%s" until "%s" is %s up to %s', (since, until, ...times) => {
+  expect(periodBetween(since, until, new Date('2027-01-04T10:00'))).toEqual(times.map((at) => Date.parse(at) / 1000));
+});
+
+test.each(['2026-02-30', '2026-13', '1 month'])('"%s" is refused as a filter', (since) => {
+  expect(() => periodBetween(since, undefined, new Date())).toThrow('is not a time');
 });
 
 test('words that only look like dates name no period', () => {

@@ -23,6 +23,33 @@ export function periodsIn(query: string, now: Date): { periods: Period[]; rest: 
   return { periods: found.length > 0 ? found.flatMap((result) => periodsOf(result, now)) : wholeYear, rest };
 }
 
+/** What two filters leave. A day or a month counts whole, at either end. */
+export function periodBetween(since: string | undefined, until: string | undefined, now: Date): Period {
+  const latest = (periods: Period[]): Period | undefined => periods.find(([start]) => start * 1000 <= +now);
+  const from = since ? boundOf(since, now, latest)[0] : 0;
+  const following = (periods: Period[]): Period | undefined => periods.findLast(([, end]) => end > from);
+  return [from, until ? boundOf(until, now, since ? following : latest)[1] : Infinity];
+}
+
+/** `choose` picks among the years of a date that names none, which come newest first. */
+function boundOf(written: string, now: Date, choose: (periods: Period[]) => Period | undefined): Period {
+  const second = (time: number): Period => [Math.floor(time / 1000), Math.floor(time / 1000) + 1];
+  if (/^\d{4}-\d\d-\d\d[T ]/.test(written) && Date.parse(written)) return second(Date.parse(written));
+  const [, year, month] = /^(20\d\d)(?:-(0[1-9]|1[0-2]))?$/.exec(written) ?? [];
+  if (year) return between(new Date(Number(year), Number(month ?? 1) - 1), new Date(Number(year), Number(month ?? 12)));
+
+  // 01/02/2027 is January to some and February to others. The parser takes Jan or May for a month only after "in".
+  const [found] = /\d[/.]\d/.test(written) ? [] : parseDates(written.replace(/^[a-z]{3}$/i, 'in $&'), now);
+  const periods = found ? periodsOf(found, now) : [];
+  const period = choose(periods) ?? periods[0];
+  if (!found || !period) {
+    throw new Error(`"${written}" is not a time. Write it as 2027-01-31, or in words such as "last week".`);
+  }
+  if (!found.start.isCertain('hour')) return period;
+  const day = new Date(period[0] * 1000);
+  return second(found.start.date().setFullYear(day.getFullYear(), day.getMonth(), day.getDate()));
+}
+
 function periodsOf({ text, start, end }: ParsedResult, now: Date): Period[] {
   const date = start.date();
   const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
@@ -41,6 +68,7 @@ function periodsOf({ text, start, end }: ParsedResult, now: Date): Period[] {
   // Memory holds only the past, so a bare weekday is the last one, and a date with no year is that of any year.
   if (start.isCertain('weekday') && !start.isCertain('day'))
     return [date > now ? days(day - 7, day - 7) : days(day, day)];
+  if (!start.isCertain('month') && (start.isCertain('hour') || /^this /i.test(text))) return [days(day, day)];
   const years = start.isCertain('year')
     ? [year]
     : Array.from({ length: YEARS_BACK }, (_, back) => now.getFullYear() - back);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Filters } from '../../core/records';
 import type { Catalog } from '../store/catalog';
 import { exactTerm } from '../store/segment';
-import { periodsIn } from './dates';
+import { periodBetween } from './dates';
 import { termsOf } from './terms';
 
 /** `filters.file` must be named as records name it. */
@@ -10,7 +10,7 @@ export function acceptorOf(
   catalog: Catalog,
   { harness, kind, since, until, file }: Filters,
 ): (position: number) => boolean {
-  const [from, to] = [since ? boundOf(since, 0) : 0, until ? boundOf(until, 1) : Infinity];
+  const [from, to] = periodBetween(since, until, new Date());
   const isAbout = file === undefined ? undefined : aboutFile(catalog, file);
   return (position) =>
     (!harness || catalog.sessionAt(position).harness === harness) &&
@@ -18,18 +18,6 @@ export function acceptorOf(
     (catalog.seconds[position] as number) >= from &&
     (catalog.seconds[position] as number) < to &&
     (!isAbout || isAbout(position));
-}
-
-/** A day or a month counts whole, at either end. */
-function boundOf(written: string, end: 0 | 1): number {
-  const instant = /^\d{4}-\d\d-\d\dT/.test(written) ? Math.floor(Date.parse(written) / 1000) + end : undefined;
-  // 01/02/2027 is January to some and February to others.
-  const seconds =
-    instant ?? (/\d[/.]\d/.test(written) ? undefined : periodsIn(`in ${written}`, new Date()).periods[0]?.[end]);
-  if (seconds === undefined || Number.isNaN(seconds)) {
-    throw new Error(`"${written}" is not a time. Write it as 2027-01-31, or in words such as "last week".`);
-  }
-  return seconds;
 }
 
 /** The tool calls that touched a file, the answers that ended their turns, and whatever names it. */
