@@ -36,6 +36,8 @@ test.each([
   ['{\n"memory": {"enabled": true}\n"x": 1}', /line 3: CommaExpected/],
   ['{\n"memory": {"enabled": "yes"}}', /line 2: memory.enabled: .*expected boolean/],
   ['{"memroy": {}}', /Unrecognized key: "memroy"/],
+  ['{"projects": {"~/a": {}},\n"projects": {"~/b": {}}}', /line 2: duplicate key "projects"/],
+  ['{"memory": {"enabled": false,\n\n"enabled": true}}', /line 3: duplicate key "enabled"/],
   ['{"projects": {"work": {}}}', /"work" is not an absolute path/],
 ])('an invalid file keeps the last good settings, and says why: %j', (text, cause) => {
   const sandbox = useSandbox();

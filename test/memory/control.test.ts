@@ -2,6 +2,8 @@ import { readdirSync, renameSync, statSync, symlinkSync, truncateSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openProblems } from '../../src/core/problems';
+import { projectOf } from '../../src/core/project';
+import { SettingsFile } from '../../src/core/settings/settingsFile';
 import { claudeSession, runs } from '../history/transcripts';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { connectMcp } from '../support/mcp';
@@ -127,6 +129,27 @@ test("pausing stops capture and nothing else, and keeps the settings' comments",
     ['not there'],
   ]);
   expect(sandbox.read(sandbox.paths.settings)).toContain('// Harness Hub');
+});
+
+test('a pause holds after a resume, whichever worktree or spelling that named', async () => {
+  const sandbox = useInstalled();
+  const [cwd, isCaptured] = [
+    join(sandbox.home, 'a-worktree-with-a-longer-path'),
+    () => new SettingsFile(sandbox.machine).inForce(sandbox.project, projectOf(sandbox.project)).memory.capture,
+  ];
+  for (const args of [['init'], ['commit', '--allow-empty', '-m', 'First'], ['worktree', 'add', cwd]])
+    sandbox.git(args);
+  for (const args of [['pause', '--project'], ['resume', '--project'], ['pause']]) await sandbox.cli(args);
+  expect(isCaptured()).toBe(false);
+  await sandbox.cli(['resume', '--project'], { cwd });
+  expect(isCaptured()).toBe(true);
+  await sandbox.cli(['pause', '--project']);
+  expect(isCaptured()).toBe(false);
+
+  const on = { memory: { capture: true } };
+  sandbox.write(sandbox.paths.settings, JSON.stringify({ projects: { '~/a-worktree-with-a-longer-path/': on } }));
+  await sandbox.cli(['pause', '--project']);
+  expect(isCaptured()).toBe(false);
 });
 
 test('a call that names a file in a paused folder is not captured, wherever its session runs', async () => {

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { unlessMissing } from '../errors';
 import { writePrivateFile } from '../files/privateFiles';
 import type { Finding } from '../findings';
+import { thisMachine } from '../machine';
 import type { HubPaths } from '../paths';
-import type { Project } from '../project';
+import { type Project, projectOf, realPath } from '../project';
 import type { MemorySettings } from './settings';
-import { parseSettings } from './settingsFile';
+import { expandHome, parseSettings } from './settingsFile';
 
 /** Sets one of memory's settings, for a folder or else for the user. The file's comments stay. */
 export function changeMemorySetting<Name extends keyof MemorySettings>(
@@ -15,7 +17,23 @@ export function changeMemorySetting<Name extends keyof MemorySettings>(
   name: Name,
   value: MemorySettings[Name],
 ): void {
-  editSettings(paths, (text) => withValue(text, memorySettingPath(folder, name), value));
+  editSettings(paths, (text) => {
+    // Another key for the same folder could overrule this one.
+    const rivals = Object.entries(parseSettings(text).projects ?? {}).flatMap(([key, { memory }]) =>
+      folder !== undefined && name in (memory ?? {}) && placeOf(key) === placeOf(folder) ? key : [],
+    );
+    return [folder, ...rivals].reduce<string>(
+      (edited, key) => withValue(edited, memorySettingPath(key, name), value),
+      text,
+    );
+  });
+}
+
+/** The same for every spelling of a folder, and in every worktree. */
+function placeOf(written: string): string {
+  const folder = realPath(expandHome(written, thisMachine().home));
+  const { key, root } = projectOf(folder);
+  return `${key}\0${relative(root, folder)}`;
 }
 
 /** Lets these rules pass on these subjects from now on, in one project. */

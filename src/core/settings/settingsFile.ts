@@ -1,6 +1,13 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import type { ZodMiniType } from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { messageOf } from '../errors';
@@ -126,6 +133,8 @@ export function parseJsonc<T>(text: string, schema: ZodMiniType<T>, faultIn?: (d
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) throw failure(errors[0].offset, printParseErrorCode(errors[0].error));
   if (!tree) return schema.parse({});
+  const repeated = repeatedKeyIn(tree);
+  if (repeated) throw failure(repeated.offset, `duplicate key ${JSON.stringify(repeated.value)}`);
 
   const offsetOf = (path: PropertyKey[]): number => findNodeAtLocation(tree, path as string[])?.offset ?? 0;
   const result = schema.safeParse(getNodeValue(tree), { error: en().localeError });
@@ -138,12 +147,24 @@ export function parseJsonc<T>(text: string, schema: ZodMiniType<T>, faultIn?: (d
   return result.data;
 }
 
+/** The parser would drop all that is under the first of the two, while an edit would change only that one. */
+function repeatedKeyIn({ type, children = [] }: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const child of children) {
+    const key = type === 'object' ? child.children?.[0] : undefined;
+    const repeated = key && seen.has(key.value) ? key : repeatedKeyIn(child);
+    if (repeated) return repeated;
+    seen.add(key?.value);
+  }
+  return undefined;
+}
+
 interface Fault {
   readonly path: string[];
   readonly cause: string;
 }
 
-function expandHome(path: string, home: string): string {
+export function expandHome(path: string, home: string): string {
   return /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : path;
 }
 
