@@ -38,6 +38,16 @@ describe('listing', () => {
     ]);
   });
 
+  test('an id that YAML holds as a bare number is copied with all its digits', () => {
+    const home = homeWith({});
+    home.write(
+      home.at('.hermes/config.yaml'),
+      'mcp_servers:\n  chat:\n    command: x\n    env:\n      GUILD: 1234567890123456789\n',
+    );
+    copy(home, 'chat', 'codex');
+    expect(inCodex(home, 'chat').env).toEqual({ GUILD: '1234567890123456789' });
+  });
+
   test('a difference is named by its field', () => {
     const home = homeWith({ github: { ...GITHUB, args: [], env: { GITHUB_TOKEN: TOKEN } } }, CODEX_GITHUB);
     expect(listed(home).servers[0].differences).toEqual(['args', 'env GITHUB_TOKEN']);

@@ -7,6 +7,7 @@ import {
   type ParsedNode,
   Parser,
   parseDocument,
+  type Scalar,
   visit,
 } from 'yaml';
 import { beforeBreak, lineStart, type Source, type Span, sourceWith } from './splices';
@@ -40,8 +41,18 @@ export function parseYaml(text: string): Document.Parsed {
   // The parser's own check for equal keys takes quadratic time, and only those on an edited path matter.
   const options = { merge: true, uniqueKeys: false, keepSourceTokens: true, prettyErrors: false };
   const document = parseDocument(text, { ...options, logLevel: 'error' });
+  // A number would round a long id. The parser's own option makes every integer a BigInt.
+  if (LONG_INTEGER.test(text)) visit(document, { Scalar: (_, scalar) => keepDigits(scalar) });
   lastParse = new WeakRef({ text, document });
   return document;
+}
+
+const LONG_INTEGER = /\d{16}/;
+
+function keepDigits(scalar: Scalar): void {
+  const { value, source = '' } = scalar;
+  if (typeof value === 'number' && !Number.isSafeInteger(value) && /^[-+]?\d+$/.test(source))
+    scalar.value = BigInt(source);
 }
 
 export function outlineOf(text: string): Outline {
