@@ -7,18 +7,25 @@ import { sanitize } from '../core/text/sanitize';
 const LONGEST_TEXT = 200_000;
 const LONGEST_NAME = 500;
 
-const name = z.pipe(z.union([z.string().check(z.maxLength(LONGEST_NAME)), z.number()]), z.transform(String));
+/** Parsing rounds a longer number, which could make two sessions one. */
+const exactNumber = z.number().check(z.lte(Number.MAX_SAFE_INTEGER, 'a number this long must be in quotes'));
+const name = z.pipe(z.union([z.string().check(z.maxLength(LONGEST_NAME)), exactNumber]), z.transform(String));
 const storable = z.pipe(
   z.string().check(z.maxLength(LONGEST_TEXT)),
   z.transform((text) => sanitize(text, LONGEST_TEXT)),
 );
 
 const NOT_A_TIME = 'must be ISO 8601, as in 2027-01-31T09:30:00Z';
-/** Databases and `strftime` write a space for the T, and an offset with no colon. */
+/** Databases and `strftime` write a space for the T, and an offset with no colon or no minutes. */
 const isoTime = z.pipe(
   z.pipe(
     z.string(NOT_A_TIME),
-    z.transform((time) => time.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2')),
+    z.transform((time) =>
+      time
+        .replace(' ', 'T')
+        .replace(/T.*[+-]\d\d$/, '$&00')
+        .replace(/([+-]\d\d)(\d\d)$/, '$1:$2'),
+    ),
   ),
   z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()], NOT_A_TIME),
 );

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sessionIn, useInstalled } from '../support/hooks';
 
@@ -73,4 +75,29 @@ test('stored text cannot steer the terminal, and bad usage exits with 2', async 
   expect((await sandbox.cli(['search', 'colour'])).stdout).toContain('colour [31m red');
   for (const args of [['search'], ['search', 'x', '--limit', '0'], ['nonsense']])
     expect((await sandbox.cli(args)).code).toBe(2);
+});
+
+test('an import names a line whose text or ids it would garble, and takes the rest', async () => {
+  const sandbox = useInstalled();
+  const note = '{"kind": "note", "text": "café à"}\n';
+  const file = join(sandbox.project, 'records.jsonl');
+  const lines = [
+    Buffer.from('\ufeff{"kind": "note", "text": "déjà \ufffd", "time": "2026-12-01 10:00:00.5+01"}\n'),
+    Buffer.from(note, 'latin1'),
+    Buffer.from('{"kind": "prompt", "text": "a", "session": 1234567890123456789}\n'),
+    Buffer.from(`\ufeff${note}`, 'utf16le'),
+  ];
+  writeFileSync(file, Buffer.concat(lines));
+  const { code, stderr } = await sandbox.cli(['import', file]);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/line 2: not UTF-8.*line 4: not UTF-8.*line 3: session: .*in quotes/s);
+  expect(await sandbox.records()).toMatchObject([{ text: 'déjà \ufffd', time: '2026-12-01T09:00:00.500Z' }]);
+});
+
+test('status tells of invalid settings before any hook has read them, and not once they are mended', async () => {
+  const sandbox = useInstalled();
+  sandbox.write(sandbox.paths.settings, '{"memory": {"enabled": no}}');
+  expect((await sandbox.json(['status'])).problems).toMatchObject([{ subject: 'settings' }]);
+  sandbox.write(sandbox.paths.settings, '{"memory": {"enabled": false}}');
+  expect((await sandbox.json(['status'])).problems).toEqual([]);
 });

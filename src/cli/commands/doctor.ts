@@ -12,6 +12,7 @@ import { openProblems } from '../../core/problems';
 import { inParallel } from '../../core/processes/programs';
 import { projectOf } from '../../core/project';
 import { installedRuntime } from '../../core/runtime';
+import { SettingsFile } from '../../core/settings/settingsFile';
 import { oneLine } from '../../core/text/text';
 import { thisHub } from '../thisHub';
 import { type Check, probe, probeHarness } from './probes';
@@ -34,6 +35,8 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
     detailsOf(machine, connectors, present),
     inParallel(present, (harness) => checkHarness(machine, harness)),
   ]);
+  // Reading the settings reports or clears their problem.
+  new SettingsFile(machine).forUser();
   const checks = [
     runtime,
     ...ofHarnesses.flat(),

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream, existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type Line, linesOf } from '../../core/files/lines';
@@ -7,7 +8,7 @@ import { thisCaller, thisHub } from '../thisHub';
 
 type NumberedLine = Required<Line>;
 
-const BATCH = { lines: 1000, characters: 1 << 20 };
+const BATCH = { lines: 1000, bytes: 1 << 20 };
 const REASONS_SHOWN = 10;
 
 export async function importFile(
@@ -40,14 +41,18 @@ async function* batchesOf(
   reject: (line: Line, reason: string) => void,
 ): AsyncGenerator<{ batch: NumberedLine[]; more: boolean }> {
   let batch: NumberedLine[] = [];
-  let characters = 0;
-  for await (const { number, text } of linesOf(input, BATCH.characters)) {
-    if (text === undefined) reject({ number }, `longer than ${BATCH.characters} characters`);
-    else batch.push({ number, text });
-    characters += text?.length ?? 0;
-    if (batch.length < BATCH.lines && characters < BATCH.characters) continue;
+  let size = 0;
+  // A character for each byte, since decoding would silently replace the letters of another encoding.
+  for await (const { number, text } of linesOf(input, BATCH.bytes, 'latin1')) {
+    const bytes = Buffer.from(text ?? '', 'latin1');
+    const decoded = bytes.toString().trim();
+    if (text === undefined) reject({ number }, `longer than ${BATCH.bytes} bytes`);
+    else if (!isUtf8(bytes) || bytes.includes(0)) reject({ number }, 'not UTF-8; save the file as UTF-8 text');
+    else if (decoded) batch.push({ number, text: decoded });
+    size += bytes.length;
+    if (batch.length < BATCH.lines && size < BATCH.bytes) continue;
     yield { batch, more: true };
-    [batch, characters] = [[], 0];
+    [batch, size] = [[], 0];
   }
   yield { batch, more: false };
 }

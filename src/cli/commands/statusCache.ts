@@ -39,8 +39,11 @@ export async function cachedStatuses(machine: Machine, projectRoot: string): Pro
 
   const { Connectors } = await import('../../connectors/connectors');
   const { HARNESSES } = await import('../../connectors/registry');
+  const { SettingsFile } = await import('../../core/settings/settingsFile');
   const start = Date.now() - CLOCK_SLACK_MS;
-  const seen = new Set<string>();
+  const seen = new Set([paths.settings]);
+  // Reading the settings reports or clears their problem, which no hook may have done since they were edited.
+  new SettingsFile(machine).forUser();
   const connectors = new Connectors(machine, recording(seen));
   const statuses = {
     harnesses: connectors.statuses(),

@@ -7,11 +7,15 @@ export interface Line {
 }
 
 /** The lines that are not blank. Unlike `readline`, this never holds more than `longest` characters of one. */
-export async function* linesOf(input: Readable, longest: number): AsyncGenerator<Line> {
+export async function* linesOf(
+  input: Readable,
+  longest: number,
+  encoding: BufferEncoding = 'utf8',
+): AsyncGenerator<Line> {
   let number = 1;
   let held: string | undefined = '';
   let endedInReturn = false;
-  for await (const chunk of input.setEncoding('utf8') as AsyncIterable<string>) {
+  for await (const chunk of input.setEncoding(encoding) as AsyncIterable<string>) {
     const pieces = (endedInReturn ? chunk.replace(/^\n/, '') : chunk).split(/\r\n?|\n/);
     endedInReturn = chunk.endsWith('\r');
     for (const [index, piece] of pieces.entries()) {
