@@ -45,7 +45,7 @@ function interpreter(inline: string, valued: string): Program {
     const given = options.values(inline);
     const [file] = options.operands;
     if (given.length === 0 && file?.text.endsWith('manage.py'))
-      return run.start([{ text: 'manage.py' }, ...options.operands.slice(1)]);
+      run.start([{ text: 'manage.py' }, ...options.operands.slice(1)]);
     const code = given.length > 0 ? concatenated(given, '\n') : contentOf(file ?? { text: '-' }, run);
     const runsInput = /\b(?:exec|eval)\b/.test(code.text) ? marksOf(run.input).download : undefined;
     const download = runsInput ?? downloadIn(code);
