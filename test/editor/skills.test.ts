@@ -142,6 +142,16 @@ test("a worker's version of the draft is taken from a diff, and installing is an
   expect(sandbox.read(installed)).toContain('# Cut a release');
 });
 
+test("a note's file that cannot be read is listed with the reason", async () => {
+  const clone = teammate.folder('clone');
+  teammate.git(['clone', remote, clone]);
+  teammate.write(join(clone, 'notes/shop/menu.md'), Buffer.from('Café', 'latin1'));
+  for (const args of [['add', '.'], ['commit', '-m', 'Add a note'], ['push']]) teammate.git(args, clone);
+  await sandbox.json(['team', 'pull'], { cwd: project });
+  await window.expectRow('menu.md refused: It is not UTF-8');
+  await window.screenshot('64-refused-note');
+});
+
 test("rolling back, trusting and leaving each ask first, and the teammate's note goes with the team", async () => {
   await window.chooseFromMenu(window.row('triage'), 'Roll Back');
   await window.press(window.dialog, 'Roll Back');
