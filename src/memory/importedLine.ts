@@ -23,7 +23,7 @@ const isoTime = z.pipe(
     z.transform((time) =>
       time
         .replace(' ', 'T')
-        .replace(/T.*[+-]\d\d$/, '$&00')
+        .replace(/:[\d.]{2,12}[+-]\d\d$/, '$&00')
         .replace(/([+-]\d\d)(\d\d)$/, '$1:$2'),
     ),
   ),

@@ -10,7 +10,7 @@ import { MAX_BODY_BYTES } from '../hookServer/socket/wire';
 import { FORWARDED_VARIABLES, HANDED_OVER, PATIENCE_SECONDS } from './hookHeader';
 
 const HEADER = `# ${OWNER_MARK}: generated, so edits are lost.`;
-const NO_NODE = 'No Node.js found. Install Node.js 20 or later, or open the editor again.';
+const NO_NODE = 'No Node.js found. Install Node.js 20.10 or later, or open the editor again.';
 /** The pipe's exit code when the Node client failed too, so that there is nothing left to try. */
 const GAVE_UP = 75;
 const SYSTEM_PERL = '/usr/bin/perl';

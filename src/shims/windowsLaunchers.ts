@@ -20,7 +20,7 @@ export function windowsLaunchers(machine: Machine, runtime: RuntimeRecord): Reco
       'set "HUB_NODE=node.exe"',
       ...recorded.map((path) => `if exist "${path}" set "HUB_NODE=${path}"`),
       `"%HUB_NODE%" "%~dp0..\\runtime\\${runtime.build}\\${script}" %*`,
-      'if %errorlevel% equ 9009 echo No Node.js found. Install Node.js 20 or later.>>"%~dp0..\\hub.log"',
+      'if %errorlevel% equ 9009 echo No Node.js found. Install Node.js 20.10 or later.>>"%~dp0..\\hub.log"',
       'exit /b %errorlevel%',
       '',
     ].join('\r\n');

@@ -33,6 +33,14 @@ describe.skipIf(process.platform === 'win32')('run', () => {
     expect([leftOver(), readdirSync(sandbox.home)]).toEqual([[], ['.harness-hub']]);
   });
 
+  test('gives the harness the NODE_OPTIONS that the launcher kept from our own code', async () => {
+    const { sandbox, run } = withProgram('claude', 'console.log(process.env.NODE_OPTIONS)');
+    await run(['claude-code']);
+    const env = { PATH: sandbox.folder('programs'), NODE_OPTIONS: '--no-warnings' };
+    const { stdout } = await sandbox.run(join(sandbox.paths.bin, 'harness-hub'), ['run', 'claude-code'], { env });
+    expect(stdout).toBe('--no-warnings\n');
+  });
+
   test('passes a signal on, and still removes its files', async () => {
     const script = `process.on('SIGTERM', () => process.exit(9)); process.kill(process.ppid); setTimeout(() => {}, 20_000);`;
     const { run, leftOver } = withProgram('claude', script);

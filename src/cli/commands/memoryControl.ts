@@ -1,11 +1,8 @@
 import { resolve } from 'node:path';
-import { openDocument } from '../../connectors/formats/document';
 import { thisMachine } from '../../core/machine';
-import { hubPaths } from '../../core/paths';
 import { isKeyOf, projectOf } from '../../core/project';
-import { changeMemorySetting, editSettings, memorySettingPath } from '../../core/settings/changeSetting';
-import { SettingsFile } from '../../core/settings/settingsFile';
 import { oneLine, plural } from '../../core/text/text';
+import { MemorySwitches } from '../../hookServer/errands/memorySwitches';
 import { thisCaller, thisHub } from '../thisHub';
 
 interface ForgetOptions {
@@ -35,21 +32,13 @@ async function forgetProject(path: string | undefined, json: boolean | undefined
 
 export function setCapture(capture: boolean, { project, json }: { project?: boolean; json?: boolean }): void {
   const folder = project ? projectOf(process.cwd()).root : undefined;
-  if (capture && folder) resumeIn(folder);
-  else changeMemorySetting(hubPaths(thisMachine()), folder, 'capture', capture);
+  const switches = new MemorySwitches(thisMachine());
+  if (capture) switches.resume(folder);
+  else switches.pause(folder);
   const where = folder ? `in ${oneLine(folder)}` : 'wherever a project has no setting of its own';
   console.log(
     json ? JSON.stringify({ capture, project: folder }) : `Capture is ${capture ? 'on' : 'paused'} ${where}.`,
   );
-}
-
-/** Leaves the folder no setting of its own where that will do, so that a later pause of everything reaches it. */
-function resumeIn(folder: string): void {
-  const machine = thisMachine();
-  const [paths, path] = [hubPaths(machine), memorySettingPath(folder, 'capture')];
-  editSettings(paths, (text) => openDocument('jsonc', text).edit([{ kind: 'remove', path }]).text);
-  const { capture } = new SettingsFile(machine).inForce(folder, projectOf(folder)).memory;
-  if (!capture) changeMemorySetting(paths, folder, 'capture', true);
 }
 
 export async function projects({ json }: { json?: boolean }): Promise<void> {

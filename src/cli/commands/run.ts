@@ -5,6 +5,7 @@ import { isatty } from 'node:tty';
 import { harnessWithId } from '../../connectors/registry';
 import { type AttachedLaunch, attachedLaunch } from '../../connectors/running/attachedLaunch';
 import { thisMachine } from '../../core/machine';
+import { usersEnvironment } from '../../core/processes/usersEnvironment';
 import { installRuntime } from '../../shims/install';
 import { dieOf } from '../endingSignal';
 import { thisRuntimeFolder } from '../runtimeFolder';
@@ -38,7 +39,11 @@ export function endAs([code, signal]: Ending): void {
 
 async function inForeground({ command, args, env }: AttachedLaunch, cwd: string): Promise<Ending> {
   // Our launcher sets this to run on the editor's executable. It would make any Electron app start as Node.
-  const child = spawn(command, args, { cwd, stdio: 'inherit', env: { ...env, ELECTRON_RUN_AS_NODE: undefined } });
+  const child = spawn(command, args, {
+    cwd,
+    stdio: 'inherit',
+    env: { ...usersEnvironment(env), ELECTRON_RUN_AS_NODE: undefined },
+  });
   const hasTerminal = [0, 1, 2].some(isatty);
   const passOn = (signal: NodeJS.Signals): void => {
     if (!hasTerminal || !FROM_KEYBOARD.includes(signal)) child.kill(signal);

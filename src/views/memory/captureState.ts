@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import type { MemoryState } from '../../hookServer/errands/memorySwitches';
 import type { Context } from '../context';
 import { setContext } from '../ui/commands';
 import { literal } from '../ui/literal';
-import type { MemoryState } from '../wiring/memorySwitches';
 
 /** A setting that holds memory back in this window. */
 export interface Restriction {

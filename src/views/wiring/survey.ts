@@ -10,9 +10,9 @@ import { type Profile, profileOf } from '../../connectors/status/profile';
 import { lastSeenFolder } from '../../core/lastSeen';
 import type { HubPaths } from '../../core/paths';
 import { openProblems, type Problem, problemsFolder } from '../../core/problems';
+import type { MemoryState, MemorySwitches } from '../../hookServer/errands/memorySwitches';
 import { Drafts, type SkillDraft } from '../../memory/experience/drafts';
 import { type Failure, failureOf } from './failure';
-import type { MemoryState, MemorySwitches } from './memorySwitches';
 
 /** All that the window shows, as it was on disk at one moment. */
 export interface Survey {

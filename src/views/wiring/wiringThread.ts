@@ -9,6 +9,7 @@ import { versionsOf } from '../../connectors/running/versions';
 import { type Machine, thisMachine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
 import { AuditLog } from '../../guard/auditLog';
+import { MemorySwitches } from '../../hookServer/errands/memorySwitches';
 import { installDraft, polishDraft } from '../../hookServer/errands/skillDrafts';
 import { Drafts } from '../../memory/experience/drafts';
 import { installCommandLink } from '../../shims/commandLink';
@@ -17,7 +18,6 @@ import { auditText } from '../guard/guardText';
 import { learnHarnessNames } from '../ui/harnessNames';
 import { checkCommand } from './checkCommand';
 import { type Failure, failureOf } from './failure';
-import { MemorySwitches } from './memorySwitches';
 import { Openings } from './openings';
 import { HARNESS_NAMES, survey } from './survey';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseSettings } from '../../src/core/settings/settingsFile';
-import { MemorySwitches } from '../../src/views/wiring/memorySwitches';
+import { MemorySwitches } from '../../src/hookServer/errands/memorySwitches';
 import { useSandbox } from '../support/useSandbox';
 
 function switchesWith(settings) {
