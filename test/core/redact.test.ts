@@ -72,11 +72,15 @@ describe('secrets captured', () => {
     'curl https://x \\\n  -u admin:§',
     'mysqladmin -h db \\\n  -p§ ping',
     'sqlcmd -U sa -P §',
+    'keytool -list -storepass § -v',
+    'echo "§" | docker login -u app --password-stdin',
+    'curl -b "session=§" https://x',
     '"args": [\n  "--api-key",\n  "§"\n]',
   ])('a plain word is removed from %j', (form) => withValue(form, 'sunshine'));
 
   test.each([
     'STRIPE_KEY=§',
+    'curl https://x -u §: -v',
     'DB_PASSWORD_PROD=§',
     'Ocp-Apim-Subscription-Key: §',
     'Authorization: §',
@@ -124,6 +128,7 @@ test.each([
   'tests pass: 12, fail: 0',
   '--- PASS: TestParseX509V3 (0.01s)',
   'PWD=/home/dev/app2',
+  'echo "$TOKEN" | docker login -u app --password-stdin',
   '\x1b[32mok\x1b[0m',
   "fields = ['password', 'emailAddressConfirmation']",
   'cache_key: 3f786850e387550fdab836ed7e6dc881de23001b',

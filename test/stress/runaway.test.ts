@@ -17,7 +17,21 @@ const NOISE_MS = 150;
 const RUNS = [...' \na/.-_\\"\'(<{[*=:$`,#1é漢', 'a ', 'a.', 'a-', '../', 'a=', '/*', '--', 'aB'];
 const LEADS = [
   ...['-----BEGIN PRIVATE KEY-----', 'sk-', 'eyJ', 'eyJaaaaaaaaaa.', 'SG.', '://a:', 'bearer ', 'cookie: a=', 'curl '],
-  ...['mysql ', 'machine a ', '--a-', 'password=', 'token="', 'secret is ', '\\neyJ', '\\nSG.', '<private>', '&lt;'],
+  ...[
+    'mysql ',
+    'echo ',
+    ' -b a=',
+    'curl -u ',
+    'machine a ',
+    '--a-',
+    'password=',
+    'token="',
+    'secret is ',
+    '\\neyJ',
+    '\\nSG.',
+    '<private>',
+    '&lt;',
+  ],
   ...['<harness-hub-recall>', '<harness-hub-message>', '<harness-hub-message>From the user\n>'],
 ];
 

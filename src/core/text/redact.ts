@@ -69,6 +69,10 @@ const AFTER_A_LEAD = new RegExp(
     /(hooks\.slack\.com\/(?:services|workflows)\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/,
     /([?&](?:sig|signature|x-amz-signature|key)=)[\w%+/=-]{16,}/,
     /(\bcurl\b(?:[^\n|;]|(?<=\\)\n){0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{1,100}:)(?!\$)[^\s"']+/,
+    /(\bcurl\b(?:[^\n|;]|(?<=\\)\n){0,300}? (?:-u|--user)[ =]?["']?)[\w-]{16,200}(?=:(?:["'\s]|$))/, // A key as the user
+    /( (?:-b|--cookie) ["']?[\w.-]{1,60}=)(?![$<{])[^\r\n"' ]{8,}/,
+    /(\b(?:echo|printf) (?:-n |%s )?["']?)(?![$<{-])[^\s"'|]{4,200}(?=["']? ?\|[^\n|;]{0,200}--password-stdin)/,
+    /( -(?:src|dest)?(?:store|key)pass )(?!"?\$)\S+/,
     /(\b(?:mysql|mariadb|mysqldump|mysqladmin)\b(?:[^\n|;]|(?<=\\)\n){0,300}? -p)(?!\$|\d{1,5}\b)\S+/,
     /(\bsshpass -p ?|\bredis-cli\b[^\n|;]{0,300}? -a |\b(?:docker login|mongosh|sqlcmd)\b[^\n|;]{0,300}? -p )(?!"?\$)\S+/,
     /(\b(?:(?:with|encrypted|login) password|identified (?:with \w{1,40} )?by) ')(?![$<{%])[^'\n]{1,200}(?=')/,
