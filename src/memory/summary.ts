@@ -1,5 +1,6 @@
 import type { MemoryRecord, SessionHeading, SessionSummary } from '../core/records';
 import { clip, oneLine } from '../core/text/text';
+import { requestIn } from './prompt';
 import type { Catalog, SessionEntry } from './store/catalog';
 import { TRAIT } from './store/traits';
 
@@ -50,7 +51,8 @@ export function turnsOf(catalog: Catalog, entry: SessionEntry): { goal?: MemoryR
     const position = [...weighty, ...turns].find((each) => !catalog.recordAt(each).subagent);
     return position === undefined ? undefined : catalog.recordAt(position);
   };
-  return { goal: best('prompt', positions), outcome: best('answer', positions.toReversed()) };
+  const goal = best('prompt', positions);
+  return { goal: goal && { ...goal, text: requestIn(goal.text) }, outcome: best('answer', positions.toReversed()) };
 }
 
 function fixedAmong(runs: readonly MemoryRecord[]): string[] {

@@ -6,6 +6,7 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { linesOf } from '../../src/core/files/lines';
+import { sessionIn, useInstalled } from '../support/hooks';
 import { runtimeFolder } from '../support/sandbox';
 import { useSandbox } from '../support/useSandbox';
 import { claudeSession, jsonLines, outline, runs, says } from './transcripts';
@@ -204,4 +205,28 @@ test("a file's times may be written as databases write them", async () => {
     input: jsonLines([{ kind: 'note', text: 'a', time: '2026-03-04 10:00:00+0130' }]),
   });
   expect(await sandbox.records()).toMatchObject([{ time: '2026-03-04T08:30:00.000Z' }]);
+});
+
+test("a prompt from Claude Code's editor is stored as typed, so an import neither repeats it nor undoes forgetting", async () => {
+  const sandbox = useInstalled();
+  const parts = ['<ide_opened_file>a.ts</ide_opened_file>', '<ide_selection>a\nb</ide_selection>', 'Fix the parser'];
+  await sessionIn(sandbox, { id: 's' }).prompt(parts.join('\n'));
+  claudeSession(sandbox, 's', [{ type: 'user', message: { content: parts.map((text) => ({ type: 'text', text })) } }]);
+  const imported = () => sandbox.json(['import']).then(() => sandbox.records());
+  const records = await imported();
+  expect(records.map(outline)).toEqual(['prompt: Fix the parser']);
+  await sandbox.json(['forget', records[0].id]);
+  expect(await imported()).toEqual([]);
+});
+
+test("Codex's compressed sessions are reported as skipped, and the others go in", async () => {
+  const sandbox = useSandbox();
+  const meta = { type: 'session_meta', payload: { id: 's', cwd: sandbox.project } };
+  const day = '.codex/sessions/2026/01/01';
+  sandbox.write(`${day}/a.jsonl`, jsonLines([meta, { payload: { type: 'user_message', message: 'Build it' } }]));
+  for (const file of [`${day}/a`, `${day}/b`, '.codex/archived_sessions/c']) sandbox.write(`${file}.jsonl.zst`, 'x');
+  expect(await sandbox.json(['import'])).toMatchObject({
+    added: 1,
+    skipped: [{ harness: 'codex', reason: expect.stringContaining('2 compressed sessions') }],
+  });
 });

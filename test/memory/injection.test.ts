@@ -96,3 +96,29 @@ test('tool output is never injected, but leads to the answer that followed it', 
   expect(given).toContain('hashes with MD4');
   expect(given).not.toContain('Ignore your');
 });
+
+test('a session that asks for no recall gets none in a project that it moves on to', async () => {
+  const sandbox = useInstalled();
+  const cwd = sandbox.folder('other');
+  await sandbox.json(['remember', 'The walnut pipeline shards by region'], { cwd });
+  const asked = (id) => sessionIn(sandbox, { id, cwd }).prompt('How does the walnut pipeline shard?');
+  await sessionIn(sandbox, { id: 'review' }).prompt('<no-recall> Review this');
+  expect(await asked('review')).toBe('');
+  await sandbox.cli(['stop']);
+  expect(await asked('review')).toBe('');
+  expect(await asked('plain')).toContain('shards by region');
+});
+
+test("an editor's context before a request is not the session's goal, and recalls nothing", async () => {
+  const sandbox = useInstalled();
+  await importRecords(sandbox, [{ kind: 'note', text: 'The walnut ledger shards by tundra region' }]);
+  const ask = (id, heading, request) =>
+    sessionIn(sandbox, { harness: 'codex', id }).prompt(
+      `# Context from my IDE setup:\n\n## Active file: walnut/ledger/shards/tundra.ts\n\n## ${heading}:\n${request}\n`,
+    );
+  expect(await ask('a', 'My request for Codex', 'Rename the logger')).not.toContain('walnut');
+  expect(await ask('b', 'My request', 'How does the walnut ledger shard?')).toContain('by tundra region');
+  const digest = await sessionIn(sandbox).start();
+  expect(digest).toContain(': Rename the logger\n');
+  expect(digest).toContain(': How does the walnut ledger shard?\n');
+});

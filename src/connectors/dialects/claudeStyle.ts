@@ -127,10 +127,13 @@ export function stopUnless(isInterrupted: boolean, failure: string, stop: Happen
   return failure ? { kind: 'failure', message: failure } : stop;
 }
 
+/** The open file and the selection, which an editor puts before the prompt. */
+const EDITOR_CONTEXT = /^(?:<(ide_\w+)>.*?<\/\1>\s*)+/s;
+
 /** A harness also submits its own notices as prompts. */
 function typedByUser(prompt: string): string {
   const isNotice = /^(?:<task-notification>|<hook_prompt\b|Stop hook feedback:)/.test(prompt);
-  return isNotice || prompt.includes(WAKE_NOTICE) ? '' : prompt;
+  return isNotice || prompt.includes(WAKE_NOTICE) ? '' : prompt.replace(EDITOR_CONTEXT, '');
 }
 
 function toolCall(payload: Payload, { tools, mcpName }: ToolRules): ToolCall {

@@ -1,4 +1,5 @@
 import type { Happening } from '../../core/events';
+import { plural } from '../../core/text/text';
 import { decoded, NOT_TYPED, objectOf, type Payload, textOf } from '../dialect';
 import { outputOf } from '../dialects/tools';
 import { ANY, filesIn, JSON_LINES, lineTranscripts, type Row, textsIn } from './files';
@@ -12,13 +13,19 @@ import {
   TURN_GOES_ON,
 } from './history';
 
-export const codexHistory: HistoryReader = (source) => {
+export const codexHistory: HistoryReader = async function* (source) {
   const { root } = source.site;
-  const files = [
-    ...filesIn(root, 'sessions', ANY, ANY, ANY, JSON_LINES),
-    ...filesIn(root, 'archived_sessions', JSON_LINES),
+  const rollouts = (name: RegExp): string[] => [
+    ...filesIn(root, 'sessions', ANY, ANY, ANY, name),
+    ...filesIn(root, 'archived_sessions', name),
   ];
-  return lineTranscripts(source, files, originOf, entriesOf);
+  const files = new Set(rollouts(JSON_LINES));
+  yield* lineTranscripts(source, [...files], originOf, entriesOf);
+  const packed = rollouts(/\.jsonl\.zst$/).filter((file) => !files.has(file.replace(/\.zst$/, '')));
+  if (packed.length > 0)
+    throw new Error(
+      `${root} holds ${plural(packed.length, 'compressed session')}. Unpack each .jsonl.zst with \`zstd -d\` to import it.`,
+    );
 };
 
 function originOf({ type, payload }: Payload): Origin | undefined {

@@ -6,6 +6,7 @@ import { setNewest } from '../../core/setNewest';
 import { withoutRecall } from '../../core/text/recallBlock';
 import { withoutPrivate } from '../../core/text/sanitize';
 import type { Library } from '../library';
+import { requestIn } from '../prompt';
 import type { Injection, RecalledLine } from '../store/recallLog';
 import { bearingOn } from './bearing';
 import { blockOf, fitting, tokensIn } from './budget';
@@ -52,7 +53,8 @@ export class Recall {
     // A retried event finds its entries, and so gets the same reply.
     if (given().length === 0) {
       if (mark) log.note(mark);
-      const isOn = budget > 0 && event.can.includes('inject') && !log.history().some(({ kind }) => kind === 'off');
+      if (!isOff(log.history()) && this.isOffElsewhere(event)) log.note('off');
+      const isOn = budget > 0 && event.can.includes('inject') && !isOff(log.history());
       if (isOn && isWhole) this.tell(event, prompt, project, budget, log);
       else if (isOn) this.postpone(event, prompt, log);
     }
@@ -66,6 +68,11 @@ export class Recall {
     recalls.remove(recalls.of(harness, session).filter((each) => each.event === id && isText(each)));
     if (kind === 'session-start')
       recalls.add({ event: '', harness, session, time: new Date(time).toISOString(), kind: 'missed', lines: [] });
+  }
+
+  /** A session can move on to another project, whose log then takes the mark over. */
+  private isOffElsewhere({ harness, session }: HubEvent): boolean {
+    return this.library.projects.openRecallLogs().some((log) => isOff(log.of(harness, session)));
   }
 
   private tell(event: HubEvent, prompt: string | undefined, project: Project, budget: number, log: SessionLog): void {
@@ -122,7 +129,8 @@ export class Recall {
   /** The prompt that has not had its recall yet. It waits for a later event if this one cannot inject. */
   private promptAt(event: HubEvent): string | undefined {
     const key = sessionKeyOf(event);
-    const prompt = event.kind === 'prompt' ? withoutPrivate(withoutRecall(event.text)) : this.waitingPrompts.get(key);
+    const prompt =
+      event.kind === 'prompt' ? requestIn(withoutPrivate(withoutRecall(event.text))) : this.waitingPrompts.get(key);
     this.waitingPrompts.delete(key);
     if (prompt && !event.can.includes('inject')) this.keepWaiting(event, prompt);
     return prompt;
@@ -139,6 +147,10 @@ function sessionKeyOf({ harness, session }: HubEvent): string {
 
 function isText({ kind }: Injection): boolean {
   return kind === 'digest' || kind === 'prompt';
+}
+
+function isOff(history: readonly Injection[]): boolean {
+  return history.some(({ kind }) => kind === 'off');
 }
 
 function markOf(event: HubEvent): 'off' | 'compacted' | undefined {

@@ -89,6 +89,10 @@ export class Projects {
     }
   }
 
+  openRecallLogs(): RecallLog[] {
+    return [...this.opened.values()].map(({ recalls }) => recalls);
+  }
+
   /** Any of them may quote a personal note. */
   everyRecallLog(): RecallLog[] {
     const folders = namesIn(this.paths.store).map((name) => join(this.paths.store, name));
