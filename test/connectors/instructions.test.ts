@@ -1,4 +1,4 @@
-import { chmodSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -196,4 +196,21 @@ describe('instruction sync damage', () => {
       { numRuns: 2000 },
     );
   });
+});
+
+test.skipIf(onWindows)('a file that holds a copy is not copied into itself once a link makes it AGENTS.md', () => {
+  for (const [file, link] of [
+    ['CLAUDE.md', 'AGENTS.md'],
+    ['AGENTS.md', 'CLAUDE.md'],
+  ]) {
+    const { root, read, sync, states } = useProject({ 'CLAUDE.md': OWN });
+    sync();
+    const merged = read('CLAUDE.md');
+    renameSync(join(root, 'CLAUDE.md'), join(root, file));
+    rmSync(join(root, link), { force: true });
+    symlinkSync(file, join(root, link));
+    sync();
+    expect([states(), sync().changes]).toEqual([['native'], []]);
+    expect(read(file)).toBe(file === 'CLAUDE.md' ? OWN : merged);
+  }
 });

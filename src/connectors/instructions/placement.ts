@@ -30,6 +30,7 @@ export function placementOf(draft: Draft, harness: Harness, root: string, source
   const leadsToSource = (file: string): boolean => {
     const text = handWritten(draft, file);
     const agentsFile = join(root, AGENTS_FILE);
+    if (draft.disk.resolve(file) === draft.disk.resolve(agentsFile)) return true;
     return stampOf(text) === stampOf(source) || (rules.imports && importsFile(draft, file, text, agentsFile));
   };
   if ([...own, ...inherited].some(leadsToSource) || own.some((file) => isLinkAsText(handWritten(draft, file)))) {
