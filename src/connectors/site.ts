@@ -41,6 +41,9 @@ export interface Site extends Host {
 
 export type Moved = Readonly<Record<string, string>>;
 
+/** Only a shell expands this, and only unquoted. A Dockerfile or an editor's settings pass it on as it is. */
+const UNEXPANDED_HOME = /^~(?=$|[\\/])/;
+
 /** The roots to look after: the one that the environment names, else those that were connected, else the default. */
 export function sitesOf(draft: Draft, harness: Harness): Site[] {
   const here = siteHere(draft, harness);
@@ -70,7 +73,7 @@ export function siteHere(draft: Draft, harness: Harness): Site {
   const { machine } = draft;
   const moved = (harness.wiring.movedBy ?? []).flatMap((name) => {
     const value = machine.env[name];
-    return value ? [[name, pathsOf(machine).resolve(value)]] : [];
+    return value ? [[name, pathsOf(machine).resolve(value.replace(UNEXPANDED_HOME, () => machine.home))]] : [];
   });
   return siteAt(draft, harness, Object.fromEntries(moved));
 }

@@ -36,6 +36,11 @@ describe('connected in name only', () => {
     expect(home.snapshot()).toEqual(before);
   });
 
+  test('a root that no shell has expanded is in the home folder', () => {
+    const home = useHome({ 'moved/other': '' });
+    expect(withVariables(home, { CODEX_HOME: '~/moved' }).sites('codex')[0].root).toBe(home.at('moved'));
+  });
+
   test('a copy of a home leaves the first home alone', () => {
     const [first, second] = [useHome({ [SETTINGS]: {} }), useHome()];
     first.connectors.connect('claude-code');
