@@ -95,6 +95,7 @@ describe.skipIf(process.platform === 'win32')('a shell command', () => {
     const commands = [`ls ${M} && npm test`, `cat ${NOTE} > copy`, `cat ${NOTE} /etc/hosts`, `cat ${NOTE} | sh`];
     commands.push(`for f in ${M}/notes/*; do cat $f; done`, `echo "$(cat ${NOTE})"`, `find ${M} -exec cat {} +`);
     commands.push(`tail -f ${NOTE}`, `grep -E '^(a+)+$' ${M}/records/slow.md`);
+    commands.push(`grep -r . ${M}/notes`, `rg '' ${M}`);
     for (const command of commands) {
       const reply = await fire('Bash', { command });
       expect(reply.permissionDecision, command).toBeUndefined();
@@ -216,6 +217,12 @@ test('another project, and a harness that is shut out, see nothing', async () =>
 test('grep finds a word however its accents are encoded', async () => {
   const { shell } = await useHub({ records: [{ id: 'n', kind: 'note', text: 'Café'.normalize('NFD') }] });
   expect(linesIn(await shell(`grep -c Café ${M}/notes/café.*`))).toEqual(['1']);
+});
+
+test('grep -w knows where a word ends in any alphabet', async () => {
+  const { shell } = await useHub({ records: [{ id: 'n', kind: 'note', text: 'café «порт» --force\ncafés порты' }] });
+  const count = async (word) => linesIn(await shell(`grep -cw -e ${word} ${M}/records/n.md`))[0];
+  expect(await Promise.all(['café', 'порт', '--force', 'caf'].map(count))).toEqual(['1', '1', '1', '0']);
 });
 
 describe.skipIf(process.platform === 'win32')('links', () => {

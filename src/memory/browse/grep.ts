@@ -22,6 +22,8 @@ const SHORT_FORMS: Readonly<Record<string, string>> = {
 };
 /** These change nothing here. */
 const IDLE_OPTION = /^--(?:colou?r(?:=\w+)?|no-heading|hidden|include=\*\.md)$/;
+/** Roughly any script's letters. `\p{L}` needs the `u` flag, which refuses patterns that grep takes. */
+const WORD = String.raw`[\w\u00c0-\u1fff\u3040-\ud7ff]`;
 
 export function isGrep(program: string): boolean {
   return ['grep', 'egrep', 'fgrep', 'rg'].includes(program);
@@ -74,7 +76,7 @@ function expressionOf(program: string, patterns: readonly string[], options: Opt
     .normalize();
   try {
     return new RegExp(
-      options.has('w') ? `\\b(?:${source})\\b` : source,
+      options.has('w') ? `(?<!${WORD})(?:${source})(?!${WORD})` : source,
       options.has('i') || options.has('S') ? 'i' : '',
     );
   } catch {

@@ -65,6 +65,8 @@ export class Tree {
 
   /** The ranked search, each hit with its own path and an excerpt. */
   async search(query: string, folder: string): Promise<{ path: string; line: string }[]> {
+    const terms = new Set(termsOf(query));
+    if (terms.size === 0) throw new Unmodelled('its pattern has no word by which to search a folder');
     const filters = folder === 'notes' ? { kind: 'note' as const } : {};
     const search = { query, filters, limit: LIMITS.hits, excerptLength: LIMITS.excerpt };
     const records = await this.reading.search(this.project, search, () => false);
@@ -72,7 +74,6 @@ export class Tree {
       `A folder is searched by the pattern's words, best ${LIMITS.hits} first, and not as a regular expression.`,
     );
     // The ranker also brings a match's neighbours, which would look wrong coming from grep.
-    const terms = new Set(termsOf(query));
     return records
       .filter(({ text }) => termsOf(text).some((term) => terms.has(term)))
       .filter(({ kind }) => folder !== 'sessions' || kind !== 'note')
