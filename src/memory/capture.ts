@@ -72,7 +72,7 @@ export function projectPath(path: string, cwd: string, project: Project): string
 }
 
 const OWN_COMMAND_OR_FOLDER =
-  /\bharness-hub(?:\.cmd)?["']? +(?:search|sessions|show|remember|forget|export|inbox|handoff|skills +(?:suggest|polish))\b|\.harness-hub[\\/](?:store|spool|memory|prompts|drafts)\b/;
+  /\bharness-hub(?:\.cmd)?["']? +(?:search|sessions|show|remember|forget|export|events|inbox|handoff|skills +(?:suggest|polish))\b|\.harness-hub[\\/](?:store|spool|memory|prompts|drafts)\b/;
 
 /** Storing these would copy memories, and bring back forgotten ones. */
 function touchesMemory(call: ToolCall): boolean {

@@ -2,6 +2,7 @@ import { startPace } from '../core/pace';
 import { isInside, isKeyOf, type Project } from '../core/project';
 import { withFreeId } from './importing';
 import type { Library } from './library';
+import { addDismissal, dismissalsIn } from './store/dismissed';
 import { storedProjects } from './store/projectFolders';
 
 /** Gives a project the memory that it had at the path `from`, and returns how many records that was. */
@@ -13,7 +14,9 @@ export async function reunite(library: Library, project: Project, from: string):
     throw new Error(`${old.key} is still there, so it keeps its memory.`);
 
   const [source] = await library.filesFor(old);
-  library.projects.open(project.key).forgotten.addFrom(source.forgotten);
+  const { forgotten, folder } = library.projects.open(project.key);
+  forgotten.addFrom(source.forgotten);
+  for (const dismissal of dismissalsIn(source.folder)) addDismissal(folder, dismissal);
   await library.projects.save(source);
   const oldRoot = old.key.replace(/[\\/]\.git$/, '');
   const total = source.store.catalog.size;

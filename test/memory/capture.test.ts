@@ -110,6 +110,7 @@ describe('recall re-captured', () => {
   test("the hub's own commands are not captured", async () => {
     const sandbox = useInstalled();
     await sessionIn(sandbox).shell('npx harness-hub search ports', 'an old fact');
+    await sessionIn(sandbox).shell('harness-hub events', 'an old prompt');
     await sessionIn(sandbox).shell('git commit -m "mention harness-hub"');
     expect(await sandbox.records()).toHaveLength(1);
   });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -273,6 +273,17 @@ describe('the commands', () => {
     await sandbox.cli(['stop']);
     expect(await suggestions(sandbox)).toEqual([]);
     expect(sandbox.hubFilesHolding('deploy.sh').filter((file) => file.includes('dismissed'))).toEqual([]);
+  });
+
+  test('a dismissal moves with its project', async () => {
+    const sandbox = useSandbox();
+    await seed(sandbox);
+    await sandbox.json(['skills', 'dismiss', (await suggestions(sandbox))[0].id]);
+    const old = sandbox.project;
+    sandbox.project = `${old}-moved`;
+    renameSync(old, sandbox.project);
+    await sandbox.json(['reunite', old]);
+    expect(await suggestions(sandbox)).toEqual([]);
   });
 
   test('polishing runs a worker and shows its answer as a diff, leaving the draft as it was', async () => {
