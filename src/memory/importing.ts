@@ -64,8 +64,7 @@ function add(line: ImportedLine, files: ProjectFiles, given: Import): 'added' | 
   const wasCaptured =
     line.occurrence !== undefined && store.countOf(exactTerm.essence(essenceOf(record))) >= line.occurrence;
   if (wasCaptured || store.has(record.id)) return 'known';
-  // A transcript that the hub never saw can hold the very text for which its project was forgotten.
-  const isForgotten = forgotten.covers(record) || (given.historyOf !== undefined && forgotten.coversTimeOf(record));
+  const isForgotten = forgotten.covers(record) || (given.historyOf !== undefined && forgotten.coversHistory(record));
   if (isForgotten && !given.includeForgotten) return 'forgotten';
   store.commit([record], given.more);
   return 'added';

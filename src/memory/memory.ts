@@ -5,6 +5,7 @@ import type { Machine } from '../core/machine';
 import { hubPaths } from '../core/paths';
 import type { Patience } from '../core/patience';
 import type { Project } from '../core/project';
+import type { MemoryRecord } from '../core/records';
 import { isOpenTo, type MemorySettings } from '../core/settings/settings';
 import { Browser } from './browse/browser';
 import { recordOf } from './capture';
@@ -42,8 +43,7 @@ export class Memory {
     const isOpen = isOpenTo(settings, event.harness);
     const browsed = this.browser.handle(event, project, isOpen);
     if (browsed || !isOpen) return browsed ?? {};
-    const record = settings.capture ? recordOf(event, project) : undefined;
-    if (record) this.library.addOnce(project.key, record);
+    const record = this.capture(event, project, settings);
     try {
       return { record: record?.id, inject: await this.recall.textFor(event, project, settings.recallTokens, patience) };
     } catch (error) {
@@ -75,6 +75,13 @@ export class Memory {
   close(): Promise<void> {
     this.library.answers.clear();
     return this.library.projects.close();
+  }
+
+  private capture(event: HubEvent, project: Project, { capture }: MemorySettings): MemoryRecord | undefined {
+    const record = recordOf(event, project);
+    if (record && capture) this.library.addOnce(project.key, record);
+    else if (record) this.library.projects.open(project.key).forgotten.addPause(record);
+    return capture ? record : undefined;
   }
 
   private checkSize(maxMegabytes: number): Promise<void> {

@@ -127,6 +127,20 @@ test('secrets and private text are not stored, and what was forgotten does not c
   expect([key, 'my diagnosis', 'regretted words'].flatMap((text) => sandbox.hubFilesHolding(text))).toEqual([]);
 });
 
+test('what a pause kept out stays out after a resume, unless the user insists', async () => {
+  const sandbox = useInstalled();
+  claudeSession(sandbox, 'paused', ['in confidence']);
+  claudeSession(sandbox, 'earlier', ['in the open']);
+  await sandbox.cli(['pause']);
+  await sessionIn(sandbox, { id: 'paused' }).prompt('in confidence');
+  await sandbox.cli(['resume']);
+  await sandbox.cli(['stop']);
+
+  expect(await sandbox.json(['import'])).toMatchObject({ added: 1, forgotten: 1 });
+  expect(sandbox.hubFilesHolding('in confidence')).toEqual([]);
+  expect(await sandbox.json(['import', '--include-forgotten'])).toMatchObject({ added: 1 });
+});
+
 test('a bad line or file is named, and the rest goes in', async () => {
   const sandbox = useSandbox();
   const file = claudeSession(sandbox, 's', ['before']);

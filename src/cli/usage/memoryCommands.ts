@@ -67,7 +67,7 @@ export function addMemoryCommands(program: Command): void {
     .argument('[file]', 'a record a line, or - for stdin')
     .option('--all-projects', 'take the history of every project, without asking')
     .option('--dry-run', 'only list the history that would be read')
-    .option('--include-forgotten', 'also take what you have forgotten')
+    .option('--include-forgotten', 'also take what you have forgotten, and sessions that you paused')
     .option('--json', 'print the counts')
     .action(async (file, options, command) => {
       if (file === undefined) return (await import('../commands/importHistory')).importHistory(options);

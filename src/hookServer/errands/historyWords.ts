@@ -22,7 +22,7 @@ export function describeResult(report: HistoryReport): string {
 export function describeLeftOut({ duplicates, forgotten }: Pick<HistoryReport, 'duplicates' | 'forgotten'>): string {
   const known = `${duplicates - forgotten} already there.`;
   if (forgotten === 0) return known;
-  return `${known} ${forgotten} left out as forgotten; \`harness-hub import --include-forgotten\` takes those too.`;
+  return `${known} ${forgotten} left out as forgotten or paused; \`harness-hub import --include-forgotten\` takes those too.`;
 }
 
 /** A line for each thing that was skipped or could not be read. */

@@ -38,9 +38,9 @@ export class Forgotten {
     return isSameRecord || this.marks.has(essenceOf(record)) || this.marks.has(sessionMark(record));
   }
 
-  /** Whether the whole project has been forgotten since a record was made, be it stored here or not. */
-  coversTimeOf({ time }: MemoryRecord): boolean {
-    return time <= this.allBefore;
+  /** Whether a harness's own history may hold, in this record, something that was kept out and so has no mark. */
+  coversHistory(record: MemoryRecord): boolean {
+    return this.coversTimeOf(record) || (this.marks.size > 0 && this.marks.has(pauseMark(record)));
   }
 
   /** For a note that keeps its id everywhere, whose earlier wordings say nothing against it. */
@@ -62,6 +62,11 @@ export class Forgotten {
     this.add([essenceOf(record)]);
   }
 
+  /** Something of this session went uncaptured, at the user's wish. */
+  addPause(session: SessionName): void {
+    if (!this.marks.has(pauseMark(session))) this.add([pauseMark(session)]);
+  }
+
   /** All that has happened until now, stored or not. `loose` are the stored records that belong to no session. */
   addAllSoFar(sessions: readonly SessionName[], loose: readonly MemoryRecord[]): void {
     this.add([ALL_BEFORE + new Date().toISOString(), ...sessions.map(sessionMark), ...loose.map(essenceOf)]);
@@ -70,6 +75,11 @@ export class Forgotten {
   /** For when another project's records become this one's. That it was forgotten whole says nothing of ours. */
   addFrom(other: Forgotten): void {
     this.add([...other.marks].filter((mark) => !mark.startsWith(ALL_BEFORE)));
+  }
+
+  /** Whether the whole project has been forgotten since a record was made, be it stored here or not. */
+  private coversTimeOf({ time }: MemoryRecord): boolean {
+    return time <= this.allBefore;
   }
 
   private add(marks: readonly string[]): void {
@@ -88,4 +98,8 @@ export class Forgotten {
 
 function sessionMark({ harness, session }: SessionName): string {
   return shortHash('session', harness, session);
+}
+
+function pauseMark({ harness, session }: SessionName): string {
+  return shortHash('paused', harness, session);
 }
