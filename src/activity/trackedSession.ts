@@ -37,7 +37,12 @@ export function advance(tracked: Tracked, event: ActivityEvent): void {
   if (kind === 'approval') {
     tracked.approvals = [...tracked.approvals.filter(({ expires }) => expires > time), { id, expires: event.expires }];
   }
-  if (kind === 'decision') tracked.approvals = tracked.approvals.filter((open) => open.id !== event.approval);
+  if (kind === 'decision' && event.approval) {
+    tracked.approvals = tracked.approvals.filter((open) => open.id !== event.approval);
+    // A question can outlast the turn or the session that raised it.
+    const asker = event.subagent ? tracked.subagents.find((subagent) => subagent.id === event.subagent) : tracked;
+    if (asker?.status !== 'working' && asker?.status !== 'waiting') return;
+  }
   if (event.subagent) {
     Object.assign(subagentOf(tracked, event.subagent), subagentAfter(event));
   } else {

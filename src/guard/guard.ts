@@ -12,6 +12,7 @@ import { allowInProject } from '../core/settings/changeSetting';
 import type { GuardSettings } from '../core/settings/settings';
 import { textOfCall } from '../core/text/callText';
 import { sanitize } from '../core/text/sanitize';
+import { canBeKept } from './always';
 import { AuditLog } from './auditLog';
 import type { Inbox } from './inbox';
 import type { Judge } from './judge';
@@ -62,26 +63,32 @@ export class Guard {
     const call = { tool: event.tool, cwd: event.cwd, project, env };
     const found = await this.judge.findingsOn(call, settings, patience.until);
     if (found.length === 0) return {};
-    const findings = this.withoutPasses(found, project);
+    const passed = this.withPasses(found, project);
+    const findings = found.filter((finding) => !passed.includes(finding));
+    if (findings.some(({ verdict }) => verdict === 'deny')) return this.denyByRule(the, findings);
+    if (findings.length > 0 && !event.can.includes('ask')) return this.askInEditor(the, findings, passed);
+    // A harness does not tell how its dialog was answered, so the passes go either way.
+    if (!this.usePasses(passed, project)) return this.denyByRule(the, passed);
     if (findings.length === 0) return this.settle(the, found, { verdict: 'allow', by: 'user' }, {});
-    if (findings.some(({ verdict }) => verdict === 'deny'))
-      return this.settle(the, findings, { verdict: 'deny', by: 'rule' }, { deny: verdictText.deniedByRule(findings) });
-    if (event.can.includes('ask'))
-      return this.settle(the, findings, { verdict: 'ask', by: 'rule' }, { ask: verdictText.asked(findings) });
-    return this.askInEditor(the, findings);
+    return this.settle(the, found, { verdict: 'ask', by: 'rule' }, { ask: verdictText.asked(findings) });
   }
 
-  /** A pass for one call is used up only by a call that it gets through. */
-  private withoutPasses(findings: readonly Finding[], project: Project): readonly Finding[] {
-    const left = this.attempt('read its passes', () => {
-      const uncovered = findings.filter(({ rule }) => !this.passes.has(project, rule));
-      if (uncovered.length > 0) return uncovered;
-      return rulesOf(findings).every((rule) => this.passes.use(project, rule)) ? [] : findings;
-    });
-    return left ?? findings;
+  private withPasses(findings: readonly Finding[], project: Project): readonly Finding[] {
+    return this.attempt('read its passes', () => findings.filter(({ rule }) => this.passes.has(project, rule))) ?? [];
   }
 
-  private async askInEditor(the: Case, findings: readonly Finding[]): Promise<Outcome> {
+  /** A pass for one call is used up only by a call that it may get through. False if one of them is gone by now. */
+  private usePasses(findings: readonly Finding[], project: Project): boolean {
+    const use = (): boolean => rulesOf(findings).every((rule) => this.passes.use(project, rule));
+    return this.attempt('use its passes', use) ?? false;
+  }
+
+  private denyByRule(the: Case, findings: readonly Finding[], approval?: string): Outcome {
+    const deny = verdictText.deniedByRule(findings);
+    return this.settle(the, findings, { verdict: 'deny', by: 'rule', approval }, { deny });
+  }
+
+  private async askInEditor(the: Case, findings: readonly Finding[], passed: readonly Finding[]): Promise<Outcome> {
     const { answer, approval } = await this.ask(the, findings);
     if (answer === undefined) {
       const deny = verdictText.unanswered(findings, approval !== undefined);
@@ -91,8 +98,10 @@ export class Guard {
       const deny = verdictText.deniedByUser(findings);
       return this.settle(the, findings, { verdict: 'deny', by: 'user', approval }, { deny });
     }
-    if (answer === 'always') this.attempt('keep an answer', () => allowInProject(this.paths, the.project, findings));
-    return this.settle(the, findings, { verdict: 'allow', by: 'user', approval }, {});
+    if (answer === 'always' && canBeKept(findings))
+      this.attempt('keep an answer', () => allowInProject(this.paths, the.project, findings));
+    if (!this.usePasses(passed, the.project)) return this.denyByRule(the, passed, approval);
+    return this.settle(the, [...passed, ...findings], { verdict: 'allow', by: 'user', approval }, {});
   }
 
   /** With no answer, the harness opens its own dialog. */

@@ -115,3 +115,32 @@ test('a session that falls silent goes idle and then away, and one that has ende
   const after = (minutes) => sessions.list(minutes * 60_000).map(({ session, status }) => `${session} ${status}`);
   expect([1, 31, 13 * 60].map(after)).toEqual([['ended done', 'killed working'], ['killed idle'], []]);
 });
+
+test('the end of a question does not put a session back to work that was interrupted or has ended', () => {
+  const sessions = new LiveSessions(
+    new SessionStore(join(useSandbox().root, 'sessions.jsonl'), console.error),
+    () => {},
+  );
+  for (const last of ['permission-request', 'interrupt', 'session-end']) {
+    const entry = { id: 'a', harness: 'codex', session: last, time: new Date(0).toISOString() };
+    sessions.take({ ...entry, kind: 'before-tool' });
+    sessions.take({ ...entry, kind: 'approval', rules: [], expires: new Date(60_000).toISOString() });
+    sessions.take({ ...entry, kind: last });
+    sessions.take({ ...entry, kind: 'decision', rules: [], verdict: 'deny', by: 'timeout', approval: 'a' });
+  }
+  expect(sessions.list(1).map(({ status }) => status)).toEqual(['done', 'idle', 'working']);
+});
+
+test('a barred harness gets no text of a worktree that has been removed', async () => {
+  const sandbox = useInstalled();
+  const worktree = join(sandbox.root, 'worktree');
+  sandbox.git(['init']);
+  sandbox.git(['commit', '--allow-empty', '-m', 'Start']);
+  sandbox.git(['worktree', 'add', worktree]);
+  const projects = { [sandbox.project]: { memory: { harnesses: ['claude-code'] } } };
+  sandbox.write(sandbox.paths.settings, JSON.stringify({ projects }));
+  await sessionIn(sandbox, { cwd: worktree }).prompt('about otters');
+  sandbox.git(['worktree', 'remove', worktree]);
+  const textsFor = async (env) => (await printedEvents(sandbox, [], { env })).map(({ text }) => text);
+  expect([await textsFor({}), await textsFor({ CODEX_THREAD_ID: '1' })]).toEqual([['about otters'], [undefined]]);
+});

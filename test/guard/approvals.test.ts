@@ -129,6 +129,19 @@ describe('a question for the editor', () => {
     expect((await run('touch marker', { cwd: sandbox.folder('other') })).verdict).toBe('deny');
   });
 
+  test('about a call that could not be judged lets no other such call pass, even with "always"', async () => {
+    const { sandbox, hub, run, question } = useGuard();
+    const tooDeep = (command) => `${'( '.repeat(300)}${command}${' )'.repeat(300)}`;
+    const editor = await followEvents(sandbox, { showsQuestions: true });
+    const asked = run(tooDeep('ls'));
+    const { id, rules } = await question();
+    expect(rules).toEqual(['not-judged']);
+    await hub.call('answer', { id, answer: 'always' });
+    expect((await asked).verdict).toBeUndefined();
+    editor.close();
+    expect((await run(tooDeep('touch poster'))).verdict).toBe('deny');
+  });
+
   test('is denied when nobody answers, and when the last editor closes', async () => {
     const quick = useGuard({ approvalSeconds: 0.2 });
     await followEvents(quick.sandbox, { showsQuestions: true });
@@ -235,6 +248,30 @@ describe('guard allow', () => {
     expect(await verdictsOn('touch poster', 'touch poster2')).toEqual([undefined, undefined]);
     await inTerminal('guard allow no-poster --for 0.01s');
     expect(await verdictsOn('touch poster')).toEqual(['deny']);
+  });
+
+  test('for one call is used up by a call that another rule asks about, unless that is denied', async () => {
+    const { sandbox, hub, run, question, inTerminal } = useGuard();
+    const both = 'touch poster; touch marker';
+    await inTerminal('guard allow no-poster');
+    expect((await run(both, { harness: 'claude-code' })).verdict).toBe('ask');
+    expect((await run('touch poster')).verdict).toBe('deny');
+
+    await inTerminal('guard allow no-poster');
+    await followEvents(sandbox, { showsQuestions: true });
+    const verdictAfter = async (answer, meanwhile?) => {
+      const asked = run(both);
+      const { id } = await question();
+      await meanwhile?.();
+      await hub.call('answer', { id, answer });
+      return (await asked).verdict;
+    };
+    expect([await verdictAfter('deny'), await verdictAfter('once')]).toEqual(['deny', undefined]);
+    expect(new AuditLog(sandbox.paths).decisions().at(-1).rules).toEqual(['no-poster', 'ask-marker']);
+    expect((await run('touch poster')).verdict).toBe('deny');
+
+    await inTerminal('guard allow no-poster');
+    expect(await verdictAfter('once', () => run('touch poster'))).toBe('deny');
   });
 
   test('names the rules when given an unknown one, and refuses a time with no unit', async () => {

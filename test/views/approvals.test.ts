@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
+import { mergeSettings } from '../../src/core/settings/settings';
+import { UNKNOWN } from '../../src/core/shell/value';
+import { Policy } from '../../src/guard/policy/policy';
 import { choicesFor, questionText, toastText } from '../../src/views/guard/guardText';
 import { ToastQueue } from '../../src/views/guard/toastQueue';
 import { revealed } from '../../src/views/ui/literal';
@@ -51,6 +54,20 @@ test("a harness's own permission request has no Always", () => {
   const own = question({ findings: [] });
   expect(choicesFor(own).map(({ title }) => title)).toEqual(['Allow Once', 'Deny']);
   expect(toastText(own)).not.toContain('Always');
+});
+
+test('nor has a call that was not judged, or whose subject is partly unknown and not only cut', () => {
+  const policy = new Policy(mergeSettings([]).guard, []);
+  const offersAlways = (rule, about) => {
+    const asked = question({ findings: [finding, policy.finding(rule, about)] });
+    return /Always/.test(
+      [...choicesFor(asked).map(({ title }) => title), toastText(asked), questionText(asked)].join(),
+    );
+  };
+  expect(offersAlways('not-judged', 'it is too long')).toBe(false);
+  expect(offersAlways('run-download', UNKNOWN)).toBe(false);
+  expect(offersAlways('force-push', `git push --force origin ${UNKNOWN}`)).toBe(false);
+  expect(offersAlways('force-push', `git push --force origin ${'topic '.repeat(100)}`)).toBe(true);
 });
 
 test('a burst of questions shows two and a pointer to the rest, which follow unless they were answered', async () => {

@@ -25,8 +25,9 @@ export function activityCalls(
     const key = allProjects ? undefined : projectOf(caller.folder).key;
     return ({ project }) => key === undefined || project === key;
   };
+  // The folder of a worktree that has been removed no longer leads to its project.
   const shownTo = ({ caller }: Scope, event: ActivityEvent): ActivityEvent =>
-    mayRead(settings, caller, event.cwd) ? event : withoutText(event);
+    [event.cwd, event.project].every((folder) => mayRead(settings, caller, folder)) ? event : withoutText(event);
 
   return {
     liveSessions: async (scope) => activity.sessions.list(Date.now()).filter(scopeOf(scope)),

@@ -1,6 +1,7 @@
 import type { Decision } from '../../core/activity';
 import type { Answer, Finding, Question } from '../../core/findings';
 import { plural } from '../../core/text/text';
+import { canBeKept } from '../../guard/always';
 import { harnessName } from '../ui/harnessNames';
 import { glimpse, literal, revealed } from '../ui/literal';
 import { facts, folderOfKey, projectName } from '../ui/words';
@@ -22,9 +23,8 @@ export const CHOICES: readonly Choice[] = [
 const LONGEST = { call: 160, reasons: 240, subjects: 100, name: 40 };
 const OWN_REQUEST = 'This is its own permission request.';
 
-/** A harness's own permission request breaks no rule, so there is nothing to allow for good. */
 export function choicesFor({ findings }: Question): Choice[] {
-  return CHOICES.filter(({ answer }) => answer !== 'always' || findings.length > 0);
+  return CHOICES.filter(({ answer }) => answer !== 'always' || canBeKept(findings));
 }
 
 /** The notification. Its one link comes before any text of the agent's, which therefore cannot become part of it. */
@@ -51,7 +51,7 @@ export function reasonsOf({ findings }: Question): string {
 
 export function alwaysText({ findings }: Question): string {
   const [first, ...others] = findings;
-  if (!first) return '';
+  if (!first || !canBeKept(findings)) return '';
   if (others.length > 0) return `“Always” covers only the same rules on the same ${findings.length} subjects.`;
   return `“Always” covers only this rule on “${glimpse(first.subject, LONGEST.subjects)}”.`;
 }
@@ -66,7 +66,8 @@ export function questionText({ harness, project, cwd, tool, expires, findings, c
     ],
     [`Project: ${folderOfKey(project)}`, `Folder: ${cwd}`, `Tool: ${tool?.name}`],
     ...findings.map(findingLines),
-    [findings.length > 0 ? '“Always for This Project” lets these rules pass on these subjects.' : OWN_REQUEST],
+    canBeKept(findings) ? ['“Always for This Project” lets these rules pass on these subjects.'] : [],
+    findings.length > 0 ? [] : [OWN_REQUEST],
     [`The call (${size}):`],
   ).concat(revealed(call));
 }
