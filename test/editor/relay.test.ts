@@ -27,8 +27,11 @@ let timeline: TimelinePage;
 /** Notes how it was started. As a worker it stays until it is ended, and it fails when its prompt says so. */
 const RECORDER = `const args = process.argv.slice(2);
 if (args[0] !== '--version') {
-  require('node:fs').appendFileSync(${JSON.stringify(launches)}, JSON.stringify({ args, cwd: process.cwd() }) + '\\n');
-  setTimeout(() => process.exit(args.at(-1).startsWith('Crash') ? 3 : 0), process.stdin.isTTY ? 300 : 60000);
+  const fs = require('node:fs');
+  const file = /in the file (.+\\.md) and/.exec(args.at(-1))?.[1];
+  const prompt = file ? fs.readFileSync(file, 'utf8') : args.at(-1);
+  fs.appendFileSync(${JSON.stringify(launches)}, JSON.stringify({ args, prompt, cwd: process.cwd() }) + '\\n');
+  setTimeout(() => process.exit(prompt.startsWith('Crash') ? 3 : 0), process.stdin.isTTY ? 300 : 60000);
 }`;
 
 beforeAll(async () => {
@@ -164,8 +167,10 @@ test('the explorer marks a file until its session ends, and Open with AI tells o
 
   await window.chooseFromMenu(window.row('refund.py'), 'Open with AI…');
   await window.pick('Codex');
-  await window.answer('Open with Codex', 'Crash on [this](command:x)');
-  await expect.poll(() => launched().at(-1).args.at(-1)).toBe('Crash on [this] (command:x)\n\nThis is about refund.py');
+  // The editor would make a link of the first, and fill in the second.
+  await window.answer('Open with Codex', 'Crash on [this](command:x) in ${env:HOME}');
+  await expect.poll(() => launched().at(-1).prompt).toMatch(/^Crash/);
+  expect(launched().at(-1).prompt).toBe('Crash on [this] (command:x) in ${env:HOME}\n\nThis is about refund.py');
   await expect.poll(handoffs).toEqual(['opened', 'arrived', 'opened', 'failed']);
 
   await window.toasts('The terminal process').waitFor();
