@@ -23,6 +23,7 @@ beforeAll(async () => {
   const oldPlace = sandbox.folder('home/old-shop');
   sandbox.write(join(oldPlace, 'refund.py'), 'share = total / parts\ncents = floor(share)\n');
   sandbox.write(join(oldPlace, 'vendor/README.md'), 'Not ours.\n');
+  sandbox.write(join(oldPlace, 'payroll/README.md'), 'Not for agents.\n');
   sandbox.git(['init'], oldPlace);
   sandbox.git(['commit', '--allow-empty', '-m', 'Start'], oldPlace);
   await importRecords(sandbox, [{ kind: 'note', harness: 'codex', text: CENTS, time: daysAgo(9) }], oldPlace);
@@ -246,7 +247,7 @@ test('what is forgotten elsewhere leaves an open session, and a note that is bei
   await expect.poll(() => window.editorText()).toBe('');
 });
 
-test('capture pauses in the project, everywhere, or in one folder, and shows it', async () => {
+test('capture pauses in the project, everywhere, or in the selected folders, and shows it', async () => {
   const isCaptured = async (text, cwd = project) => {
     await sessionIn(sandbox, { cwd }).prompt(text);
     return (await texts()).includes(text);
@@ -266,10 +267,17 @@ test('capture pauses in the project, everywhere, or in one folder, and shows it'
     await expectNoRow('Capture is paused');
   }
   await window.run('View: Show Explorer');
+  await window.row('payroll').click();
+  await window.row('vendor').click({ modifiers: ['ControlOrMeta'] });
   await window.chooseFromMenu(window.row('vendor'), 'Pause Capture in This Folder');
   await pausedItem().waitFor();
-  expect(await isCaptured('Said in vendor', join(project, 'vendor'))).toBe(false);
+  for (const name of ['vendor', 'payroll'])
+    expect(await isCaptured(`Said in ${name}`, join(project, name))).toBe(false);
   expect(await isCaptured('Said beside vendor')).toBe(true);
+  await window.chooseFromMenu(window.row('payroll'), 'Resume Capture in This Folder');
+  await pausedItem().waitFor({ state: 'hidden' });
+  await window.row('vendor').click();
+  await window.chooseFromMenu(window.row('vendor'), 'Pause Capture in This Folder');
   await resume('In vendor');
   await window.chooseFromMenu(window.row('refund.py'), 'What Do My Agents Know About This File?');
   await expectPicks('refund.py:1-2');

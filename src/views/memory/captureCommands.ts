@@ -16,10 +16,12 @@ const EVERYWHERE: Scope = { label: 'Everywhere' };
 
 export function captureCommands(context: Context): Commands {
   const { wiring, monitor } = context;
-  const pause = async (folder: string | undefined): Promise<void> => {
-    const exceptions = await wiring.call('pauseCapture', folder);
+  const pause = async (...folders: (string | undefined)[]): Promise<void> => {
+    const exceptions = (await Promise.all(folders.map((folder) => wiring.call('pauseCapture', folder)))).flat();
     await monitor.refresh();
-    const names = namesOf(exceptions.map((each) => ({ name: withTilde(each) })));
+    const names = namesOf(
+      exceptions.filter((each) => !folders.includes(each)).map((each) => ({ name: withTilde(each) })),
+    );
     if (names) inform(`Capture is paused, except where a folder's own setting keeps it on: ${names}`);
   };
   const resume = async (...folders: (string | undefined)[]): Promise<void> => {
@@ -48,8 +50,8 @@ export function captureCommands(context: Context): Commands {
       // An open folder may lie below its project's root, and either may hold the pause.
       await (folder && trustedRoots().includes(folder) ? resume(projectOf(folder).root, folder) : resume(folder));
     },
-    pauseFolder: (subjects) => pause(folderAmong(subjects)),
-    resumeFolder: (subjects) => resume(folderAmong(subjects)),
+    pauseFolder: (subjects) => pause(...foldersAmong(subjects)),
+    resumeFolder: (subjects) => resume(...foldersAmong(subjects)),
     limitHarnesses: (subjects) => limitHarnesses(context, subjects),
   };
 }
@@ -62,11 +64,11 @@ function folderScope(folder: string): Scope {
   return { label: literal(`In ${basename(folder)}`), description: literal(withTilde(folder)), folder };
 }
 
-function folderAmong(subjects: readonly string[]): string {
-  const uri = subjects.length > 0 && uriAmong(subjects, 'file');
-  if (!uri) throw new Error('Choose a folder in the explorer first.');
+function foldersAmong(subjects: readonly string[]): string[] {
+  const folders = [...new Set(subjects)].flatMap((subject) => uriAmong([subject], 'file')?.fsPath ?? []);
+  if (folders.length === 0) throw new Error('Choose a folder in the explorer first.');
   if (!vscode.workspace.isTrusted) throw new Error('Trust the folder first.');
-  return uri.fsPath;
+  return folders;
 }
 
 async function limitHarnesses({ wiring, monitor }: Context, subjects: readonly string[]): Promise<void> {

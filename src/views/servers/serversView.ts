@@ -15,7 +15,8 @@ export function createServersView({ monitor }: Context, team: Team): vscode.Disp
   const draw = (): void => {
     const { survey, failure } = monitor;
     tree.show([...teamRows(team), ...(failure ? [failureRow(failure)] : survey ? serverRows(survey) : [])]);
-    const draftFolders = survey?.drafts.map(({ file }) => dirname(file));
+    // The editor compares these with paths of its own, whose drive letter is in lower case.
+    const draftFolders = survey?.drafts.map(({ file }) => vscode.Uri.file(dirname(file)).fsPath);
     setContext('draftFolders', draftFolders);
     const value = team.pending.length;
     tree.view.badge = { value, tooltip: `${plural(value, 'team asset')} to review` };

@@ -4,6 +4,7 @@ import { Row } from './rows';
 
 /**
  * A command gets the subjects that it was invoked on: a row's, a notification's, a menu's URI, or none from the palette.
+ * The explorer gives the clicked URI and then all that are selected.
  * From a view's title it gets those of the focused row, whatever that is.
  */
 export type Commands = Record<string, (subjects: readonly string[]) => unknown>;
@@ -11,9 +12,9 @@ export type Commands = Record<string, (subjects: readonly string[]) => unknown>;
 export function registerCommands(commands: Commands): vscode.Disposable {
   const registrations = Object.entries(commands).map(([name, run]) =>
     vscode.commands.registerCommand(`harnessHub.${name}`, async (...args: unknown[]) => {
-      const subjects = args.flatMap((arg) =>
-        arg instanceof Row ? arg.subjects : arg instanceof vscode.Uri ? arg.toString() : arg,
-      );
+      const subjects = args
+        .flat()
+        .flatMap((arg) => (arg instanceof Row ? arg.subjects : arg instanceof vscode.Uri ? arg.toString() : arg));
       try {
         await run(subjects.filter((subject) => typeof subject === 'string'));
       } catch (error) {
