@@ -4,6 +4,7 @@ import type { HubEvent } from '../core/events';
 import { MCP_SERVER_NAME } from '../core/product';
 import { type Project, realPath } from '../core/project';
 import { textOfCall } from '../core/text/callText';
+import { requestIn } from '../core/text/request';
 import { sanitize } from '../core/text/sanitize';
 
 const LONGEST_TEXT = 300;
@@ -42,5 +43,6 @@ function textOf(event: HubEvent): string {
     return event.tool.kind === 'mcp' && event.tool.server === MCP_SERVER_NAME ? '' : textOfCall(event.tool);
   if (event.kind === 'stop') return event.answer ?? '';
   if (event.kind === 'failure') return event.message;
+  if (event.kind === 'prompt') return requestIn(event.text);
   return 'text' in event ? event.text : '';
 }

@@ -1,6 +1,6 @@
 import type { MemoryRecord, SessionHeading, SessionSummary } from '../core/records';
+import { requestIn } from '../core/text/request';
 import { clip, oneLine } from '../core/text/text';
-import { requestIn } from './prompt';
 import type { Catalog, SessionEntry } from './store/catalog';
 import { TRAIT } from './store/traits';
 

@@ -52,6 +52,17 @@ describe('a verdict', () => {
     expect(decisions()).toEqual([]);
   });
 
+  test("is not another MCP tool's, though the model uses the same arguments and call id", async () => {
+    const { sandbox } = useGuard({ custom: [{ id: 'no-drops', mcp: 'db/drop_*', verdict: 'deny' }] });
+    const call = (tool) =>
+      sessionIn(sandbox).print('PreToolUse', {
+        tool_name: `mcp__db__${tool}`,
+        tool_input: { name: 'users' },
+        tool_use_id: 'call_0',
+      });
+    expect([await call('get_table'), await call('drop_table')]).toEqual(['', expect.stringContaining('no-drops')]);
+  });
+
   test("asks in the harness's own dialog where it has one, and names the rule in a denial", async () => {
     const { run, decisions } = useGuard();
     expect(await run('touch marker', { harness: 'claude-code' })).toMatchObject({ verdict: 'ask' });
@@ -127,6 +138,21 @@ describe('a question for the editor', () => {
     expect((await run('touch marker')).verdict).toBeUndefined();
     expect((await run('touch marker2')).verdict).toBe('deny');
     expect((await run('touch marker', { cwd: sandbox.folder('other') })).verdict).toBe('deny');
+  });
+
+  test('that gets "always" in a folder changes nothing in the repositories below it', async () => {
+    const { sandbox, hub, run, question } = useGuard();
+    const cwd = sandbox.folder('project/repository');
+    sandbox.git(['init'], cwd);
+    const editor = await followEvents(sandbox, { showsQuestions: true });
+    const asked = run('touch marker');
+    await hub.call('answer', { id: (await question()).id, answer: 'always' });
+    await asked;
+    editor.close();
+    expect([(await run('touch marker')).verdict, (await run('touch marker', { cwd })).verdict]).toEqual([
+      undefined,
+      'deny',
+    ]);
   });
 
   test('about a call that could not be judged lets no other such call pass, even with "always"', async () => {

@@ -5,7 +5,7 @@ import { projectOf } from '../../core/project';
 import { SettingsFile } from '../../core/settings/settingsFile';
 import { clip, oneLine } from '../../core/text/text';
 import { AuditLog } from '../../guard/auditLog';
-import { mayRead } from '../../hookServer/calls/callers';
+import { mayReadEntry } from '../../hookServer/calls/callers';
 import { thisCaller } from '../thisHub';
 
 interface Options {
@@ -25,7 +25,7 @@ export function printAuditLog({ allProjects, limit, json }: Options): void {
     .decisions()
     .filter(({ project }) => allProjects || project === key)
     .slice(-limit)
-    .map((decision) => (mayRead(settings, caller, decision.cwd) ? decision : { ...decision, text: undefined }));
+    .map((decision) => (mayReadEntry(settings, caller, decision) ? decision : { ...decision, text: undefined }));
   console.log(
     json ? JSON.stringify(decisions) : decisions.map(entryFor).join('\n') || 'The guard has stopped nothing here.',
   );

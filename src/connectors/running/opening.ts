@@ -107,5 +107,9 @@ function asLink(machine: Machine, { name, promptLink }: Harness, folder: string,
 
 function inFile(machine: Machine, folder: string, prompt: string): Carried {
   const file = writePromptFile(hubPaths(machine), projectOf(folder).key, prompt);
-  return { prompt: `Read my request in the file ${file} and carry it out.`, file };
+  return { prompt: pointerTo(file), file };
+}
+
+export function pointerTo(file: string): string {
+  return `Read my request in the file ${file} and carry it out.`;
 }

@@ -42,7 +42,12 @@ export class SettingsFile {
     const applies = listed.length > 0 ? coverageOf(folder, project) : undefined;
     const all = listed.map(([path, settings]) => ({ path: realPath(expandHome(path, this.machine.home)), settings }));
     const overrides = all.filter(({ path }) => applies?.(path)).sort((a, b) => a.path.length - b.path.length);
-    const layers = [this.written, ...overrides.map(({ settings }) => settings)];
+    // What was allowed in one project does not reach the projects in its subfolders.
+    const ownOf = ({ path, settings }: (typeof all)[number]): typeof settings =>
+      settings.guard?.allow && projectOf(path).key !== project.key
+        ? { ...settings, guard: { ...settings.guard, allow: [] } }
+        : settings;
+    const layers = [this.written, ...overrides.map(ownOf)];
     const merged = mergeSettings(layers, disable.toLowerCase().split(/[\s,]+/));
     // A project has one memory, so a harness that is kept from one of its folders could read that from any other.
     let { harnesses } = merged.memory;

@@ -10,7 +10,7 @@ import type { Inbox } from '../../guard/inbox';
 import type { ActivityApi, Handlers, Params } from '../api';
 import { patienceOf } from '../hooks/patience';
 import { caseOf, UNHOOKED_PATIENCE_MS } from '../hooks/unhookedCall';
-import { mayRead } from './callers';
+import { mayReadEntry } from './callers';
 
 type Scope = Params<'liveSessions'>;
 
@@ -25,9 +25,8 @@ export function activityCalls(
     const key = allProjects ? undefined : projectOf(caller.folder).key;
     return ({ project }) => key === undefined || project === key;
   };
-  // The folder of a worktree that has been removed no longer leads to its project.
   const shownTo = ({ caller }: Scope, event: ActivityEvent): ActivityEvent =>
-    [event.cwd, event.project].every((folder) => mayRead(settings, caller, folder)) ? event : withoutText(event);
+    mayReadEntry(settings, caller, event) ? event : withoutText(event);
 
   return {
     liveSessions: async (scope) => activity.sessions.list(Date.now()).filter(scopeOf(scope)),

@@ -75,6 +75,11 @@ export function mayRead(settings: SettingsFile, caller: Caller, folder: string):
   return shellsOf(caller).every((harness) => isOpenTo(settings.inForce(folder, projectOf(folder)).memory, harness));
 }
 
+/** The same for an entry of a log. Its folder may be a worktree that is gone, and no longer leads to its project. */
+export function mayReadEntry(settings: SettingsFile, caller: Caller, entry: { cwd: string; project: string }): boolean {
+  return [entry.cwd, entry.project].every((folder) => mayRead(settings, caller, folder));
+}
+
 /** The harnesses in whose shell a command is running: more than one where they started each other. */
 export function shellsOf(caller: Caller): string[] {
   const variables = (caller.kind === 'user' && caller.variables) || [];

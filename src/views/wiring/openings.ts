@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { type Opening, openingOf, type Way } from '../../connectors/running/opening';
+import { type Opening, openingOf, pointerTo, type Way } from '../../connectors/running/opening';
 import { writePromptFile } from '../../core/files/promptFiles';
 import type { Environment, Machine } from '../../core/machine';
 import { hubPaths } from '../../core/paths';
@@ -22,7 +22,7 @@ export class Openings {
     const needsFile = way === 'terminal' && prompt.includes('${');
     const file = needsFile && writePromptFile(hubPaths(this.machine), projectOf(folder).key, prompt);
     const removeFile = (): void => (file ? rmSync(file, { force: true }) : undefined);
-    const opening = openingOf(this.machine, to, folder, file ? pointerTo(file, prompt) : prompt, way);
+    const opening = openingOf(this.machine, to, folder, file ? leadOf(prompt) + pointerTo(file) : prompt, way);
     if (opening.kind === 'impossible') removeFile();
     if (opening.kind !== 'terminal') return opening;
     const { dispose, env, ...launch } = opening;
@@ -44,7 +44,6 @@ export class Openings {
 }
 
 /** A brief keeps its first line, by which a later hand-off finds the goal. */
-function pointerTo(file: string, prompt: string): string {
-  const lead = continuedBy(prompt) ? prompt.slice(0, prompt.indexOf('\n') + 1) : '';
-  return `${lead}Read my request in the file ${file} and carry it out.`;
+function leadOf(prompt: string): string {
+  return continuedBy(prompt) ? prompt.slice(0, prompt.indexOf('\n') + 1) : '';
 }
