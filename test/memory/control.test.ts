@@ -256,6 +256,28 @@ test('unbounded growth: the size cap drops old tool output first, then old turns
   expect([cut.length < 901, cut[0], cut.at(-1)]).toEqual([true, 'The oldest note.', 'Bash step 899']);
 });
 
+test('the size cap goes by age, whatever the order of storing and whichever the project', async () => {
+  const sandbox = useInstalled();
+  const other = sandbox.folder('other');
+  const text = Array.from({ length: 100 }, (_, word) => `w${word}`).join(' ');
+  const store = (cwd, ...ages) => {
+    const records = ages.flatMap((days) =>
+      Array.from({ length: 200 }, (_, at) => ({ kind: 'answer', time: daysAgo(days), text: `${days} ${at} ${text}` })),
+    );
+    return importRecords(sandbox, records, cwd);
+  };
+  await store(sandbox.project, 1, 400);
+  await store(other, 300, 2);
+  await sandbox.cli(['stop']);
+  const bytes = (await sandbox.json(['projects'])).reduce((sum, project) => sum + project.bytes, 0);
+  sandbox.write(sandbox.paths.settings, JSON.stringify({ memory: { maxMegabytes: (0.7 * bytes) / 2 ** 20 } }));
+  await sandbox.cli(['stop']);
+
+  const left = [...(await sandbox.records()), ...(await sandbox.records(other))];
+  const aged = (days) => left.filter((record) => record.text.startsWith(`${days} `)).length;
+  expect([aged(1), aged(2), aged(300) < 200, aged(400)]).toEqual([200, 200, true, 0]);
+});
+
 test('a moved repository is reunited with its memory', async () => {
   const sandbox = useInstalled();
   const [before, cwd] = [sandbox.folder('before'), join(sandbox.root, 'after')];

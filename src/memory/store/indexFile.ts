@@ -129,16 +129,25 @@ export class IndexFile implements Segment {
     return this.lookUp(key).count;
   }
 
+  /** In bytes, with the line end. */
+  lengthAt(row: number): number {
+    return this.startOf(row + 1) - this.startOf(row);
+  }
+
   line(row: number): string {
-    this.lineStarts ??= new Uint32Array(this.read('lineStarts'));
-    const start = this.lineStarts[row] as number;
-    const line = Buffer.allocUnsafe((this.lineStarts[row + 1] as number) - start - 1);
+    const start = this.startOf(row);
+    const line = Buffer.allocUnsafe(this.lengthAt(row) - 1);
     const filled = readSync(this.descriptor, line, 0, line.length, this.header.sections.lines[0] + start);
     return line.toString('utf8', 0, filled);
   }
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  private startOf(row: number): number {
+    this.lineStarts ??= new Uint32Array(this.read('lineStarts'));
+    return this.lineStarts[row] as number;
   }
 
   private lookUp(key: TermKey): { start: number; count: number } {

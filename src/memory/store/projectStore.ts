@@ -6,7 +6,7 @@ import { type Change, Journal, replayJournal } from './journal';
 import { allocateFresh, ROW_SHIFT } from './postings';
 import { release } from './release';
 import { countIn, exactTerm, OpenSegment, type Segment } from './segment';
-import type { Sheddable, Shedding } from './shedding';
+import type { Sheddable, Shedding, Stock } from './shedding';
 import { SEAL_AT, Shelf } from './shelf';
 import { keyOf } from './termTable';
 
@@ -54,6 +54,11 @@ export class ProjectStore {
     return this.touched.size;
   }
 
+  /** The bytes of the records that its databases hold. */
+  get savedBulk(): number {
+    return this.shelf.indexes.reduce((sum, { bulk }) => sum + bulk, 0);
+  }
+
   /** Whether the journal has enough to seal a database. */
   get isFull(): boolean {
     const room = this.shelf.room.records > 0 ? this.shelf.room : SEAL_AT;
@@ -87,8 +92,8 @@ export class ProjectStore {
     return countIn(this.segments, term);
   }
 
-  volumesWith(what: Sheddable): ReturnType<Shelf['volumesWith']> {
-    return this.shelf.volumesWith(what);
+  stocksOf(what: Sheddable): Stock[] {
+    return this.shelf.stocksOf(what);
   }
 
   shed(volume: number, shedding: Shedding): Promise<void> {

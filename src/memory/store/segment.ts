@@ -29,6 +29,11 @@ export function countIn(segments: readonly Segment[], term: string): number {
   return segments.reduce((sum, segment) => sum + segment.countOf(key), 0);
 }
 
+/** A record's time as its column holds it. */
+export function secondsOf({ time }: MemoryRecord): number {
+  return Math.max(0, Math.min(Math.floor(Date.parse(time) / 1000), 2 ** 32 - 1));
+}
+
 /** A few words and a colon at the start of a text say what, or whom, it is about. */
 const LABEL = /^(?:[^\s:]{1,30} ){0,2}[^\s:]{1,30}(?=: )/;
 
@@ -115,7 +120,7 @@ export class OpenSegment implements Segment {
     const words = withWords ? record.text : '';
     const terms = termsOf(words);
     const { columns } = this;
-    columns.seconds.push(Math.max(0, Math.min(Math.floor(Date.parse(record.time) / 1000), 2 ** 32 - 1)));
+    columns.seconds.push(secondsOf(record));
     columns.length.push(terms.length);
     columns.traits.push(traitsOf(record));
     columns.gist.push(textHash(record.kind + record.branch + words) % 2 ** 32);

@@ -5,11 +5,23 @@ import { KIND, KIND_MASK, TRAIT } from './traits';
 export const SHED_FIRST_TO_LAST = ['tool output', 'turns'] as const;
 export type Sheddable = (typeof SHED_FIRST_TO_LAST)[number];
 
-/** An order to drop about this much from a database, oldest first. */
+/** An order to drop about this much from a database, and nothing that is newer than `lastHour`. */
 export interface Shedding {
   readonly what: Sheddable;
   /** In characters of records. */
   readonly bulk: number;
+  readonly lastHour: number;
+}
+
+/** The bulk of one database's records of one hour that hold something to shed. */
+export interface Stock {
+  readonly volume: number;
+  readonly hour: number;
+  readonly bulk: number;
+}
+
+export function hourOf(seconds: number): number {
+  return Math.floor(seconds / 3600);
 }
 
 export function canShed(traits: number, what: Sheddable): boolean {

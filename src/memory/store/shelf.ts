@@ -5,7 +5,7 @@ import { namesIn } from '../../core/files/privateFiles';
 import type { FilePair, Rewrite } from './archivist';
 import { IndexFile } from './indexFile';
 import type { OpenSegment } from './segment';
-import { canShed, type Sheddable, type Shedding } from './shedding';
+import { canShed, hourOf, type Sheddable, type Shedding, type Stock } from './shedding';
 
 /** A database that has reached either limit is sealed: it is written again only to forget. */
 export const SEAL_AT = { records: 25_000, bulk: 8 << 20 } as const;
@@ -43,12 +43,16 @@ export class Shelf {
     return room.records > 0 && room.bulk > 0 ? room : { records: 0, bulk: 0 };
   }
 
-  /** The databases that hold something to shed, each with the time of the oldest such record. */
-  volumesWith(what: Sheddable): { number: number; seconds: number }[] {
-    return [...this.volumes].flatMap(([number, index]) => {
-      const { traits = [], seconds = [] } = index?.columns ?? {};
-      const row = Array.from(traits).findIndex((bits) => canShed(bits, what));
-      return row < 0 ? [] : { number, seconds: seconds[row] as number };
+  stocksOf(what: Sheddable): Stock[] {
+    return [...this.volumes].flatMap(([volume, index]) => {
+      if (!index) return [];
+      const { traits, seconds } = index.columns;
+      const bulks = new Map<number, number>();
+      for (let row = 0; row < index.size; row++) {
+        const hour = hourOf(seconds[row] as number);
+        if (canShed(traits[row] as number, what)) bulks.set(hour, (bulks.get(hour) ?? 0) + index.lengthAt(row));
+      }
+      return [...bulks].map(([hour, bulk]) => ({ volume, hour, bulk }));
     });
   }
 

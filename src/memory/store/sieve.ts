@@ -1,7 +1,8 @@
 import { parseStoredLine } from '../../core/files/storedLine';
 import { isRecord } from '../../core/records';
 import { PackedLines } from './packedLines';
-import { type Shedding, shed } from './shedding';
+import { secondsOf } from './segment';
+import { hourOf, type Shedding, shed } from './shedding';
 
 /** Picks the lines of a database that stay when it is written anew: each id once, less what is dropped or shed. */
 export class Sieve {
@@ -30,7 +31,7 @@ export class Sieve {
     if (!isRecord(record)) this.damage = 'some of its records are unreadable';
     if (!isRecord(record) || this.taken.has(record.id)) return undefined;
     this.taken.add(record.id);
-    if (!this.shedding || this.toShed <= 0) return line;
+    if (!this.shedding || this.toShed <= 0 || hourOf(secondsOf(record)) > this.shedding.lastHour) return line;
     const left = shed(record, this.shedding.what);
     const leftLine = left && JSON.stringify(left);
     this.toShed -= line.length - (leftLine?.length ?? 0);
