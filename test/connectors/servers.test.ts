@@ -67,6 +67,7 @@ describe('listing', () => {
     { command: 'x', env: { KEY: '${KEY:-hunter2}' } },
     { command: 'x', args: ['--api-key', 'hunter2'] },
     { command: 'x', args: ['--key=hunter2'] },
+    { command: 'x', args: ['--password', '$hunter2'] },
     { command: 'sh', args: ['-c', 'x --verbose --auth "hunter2"'] },
     { command: 'x', args: ['-e', 'DB_PASS=hunter2'] },
     { command: 'x', args: ['--header', 'X-Auth:hunter2'] },
@@ -120,6 +121,37 @@ describe('copying', () => {
     ['cwd = "/srv"', 'working folder'],
   ])('a copy that would mean something else is refused: %s', (line, reason) => {
     expect(() => copy(homeWith({}, `[mcp_servers.s]\ncommand = "x"\n${line}\n`), 's', 'claude-code')).toThrow(reason);
+  });
+
+  test.each([
+    ['.gemini', { url: 'https://example.com/mcp' }, 'http'],
+    ['.gemini', { url: 'https://example.com/sse' }, 'sse'],
+    ['.gemini', { url: 'https://example.com/mcp', type: 'sse' }, 'sse'],
+    ['.qwen', { url: 'https://example.com/mcp' }, 'sse'],
+  ])('a URL keeps the transport that its harness gives it: %s %j', (root, s, type) => {
+    const home = homeWith({});
+    home.write(home.at(`${root}/settings.json`), JSON.stringify({ mcpServers: { s } }));
+    copy(home, 's', 'claude-code');
+    expect(JSON.parse(home.read(STATE)).mcpServers.s).toEqual({ type, url: s.url });
+  });
+
+  test('a reference or placeholder is never copied as plain text, whichever harness holds it', () => {
+    const home = homeWith({});
+    const mcpServers = {
+      s: { command: 'x', env: { TOKEN: '${env:TOKEN}' } },
+      here: { command: 'x', args: ['${workspaceFolder}'] },
+    };
+    home.write(home.at('.cline/data/settings/cline_mcp_settings.json'), JSON.stringify({ mcpServers }));
+    copy(home, 's', 'codex');
+    expect(inCodex(home, 's')).toEqual({ command: 'x', args: [], env_vars: ['TOKEN'] });
+    expect(() => copy(home, 'here', 'codex')).toThrow('only the harness that it comes from');
+  });
+
+  test("a password that starts with a dollar sign stays out of a project's file", () => {
+    const home = homeWith({ s: { command: 'x', env: { DB_PASSWORD: '$hunter2', API_KEY: '$MY_KEY' } } });
+    copy(home, 's', 'claude-code', { into: home.project });
+    const { env } = JSON.parse(home.read(join(home.project, '.mcp.json'))).mcpServers.s;
+    expect(env).toEqual({ DB_PASSWORD: '${DB_PASSWORD}', API_KEY: '$MY_KEY' });
   });
 
   test('keys that widen permissions are never carried over, and are named', () => {

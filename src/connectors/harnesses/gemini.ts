@@ -155,8 +155,9 @@ function hooksIn(site: Site, file: ConfigFile): Part {
   return { ...part, byEvent: { ...part.byEvent, PreCompress: { matcher: 'manual', ...part.byEvent.PreCompress } } };
 }
 
+/** With no `type`, it tries a `url` as HTTP and then as SSE. */
 function serversIn(file: ConfigFile): ServerList {
-  return { file, at: ['mcpServers'], shape: GEMINI_SERVER_SHAPE };
+  return { file, at: ['mcpServers'], shape: { ...GEMINI_SERVER_SHAPE, sse: { fixed: { type: 'sse' } } } };
 }
 
 function review(site: Site): Review {

@@ -6,8 +6,8 @@ import { Inexpressible, literalValue, plainText, type Value } from './values';
 const SECRET_NAME =
   /key(?!board|word|cloak)|token(?!s|iz)|secret|pass(?!ive|through)|pwd|auth(?!or(?!iz))|credential|cookie|session|bearer|signature|(?<![a-z])(?:pat|dsn|sig|pw|jwt)(?![a-z])/i;
 const HEADER_FLAG = /^(?:-H|--headers?)$/;
-/** A value that is only a switch, or a reference with a scheme before it. */
-const GIVES_NOTHING_AWAY =
+/** A reference may have a scheme before it. */
+const SWITCH_OR_REFERENCE =
   /^(?:true|false|[01]|(?:(?:bearer|basic|token) )?(?:\$\{(?:\w+(?::-)?|(?:env|input):\w[\w.-]*)\}|\$\w+)|)$/i;
 /** `name=value` or `Name: value`. A bare colon counts only straight after the word, unlike in `auth-mcp:latest`. */
 const ASSIGNMENT = new RegExp(
@@ -73,17 +73,20 @@ function maskedWords(words: readonly string[]): string[] {
 function maskedText(text: string): string {
   return redact(text)
     .replace(URL_USER, (user) => (/^\w{1,12}$|(?:^|:)\$\{\w+\}$/.test(user) ? user : REDACTED))
-    .replace(ASSIGNMENT, (whole, lead: string, value: string) =>
-      GIVES_NOTHING_AWAY.test(value) ? whole : lead + REDACTED,
-    )
+    .replace(ASSIGNMENT, (whole, lead: string, value: string) => (givesNothingAway(value) ? whole : lead + REDACTED))
     .replace(INNER_FLAG, (whole, flag: string, quote: string, value: string) =>
-      SECRET_NAME.test(flag) && !GIVES_NOTHING_AWAY.test(value) ? `${flag} ${quote}${REDACTED}` : whole,
+      SECRET_NAME.test(flag) && !givesNothingAway(value) ? `${flag} ${quote}${REDACTED}` : whole,
     )
     .replace(LONG_WORD, (word) => (isRandom(word) ? REDACTED : word));
 }
 
 function isSecret(name: string, text: string): boolean {
-  return (SECRET_NAME.test(name) && !GIVES_NOTHING_AWAY.test(text)) || maskedText(text) !== text;
+  return (SECRET_NAME.test(name) && !givesNothingAway(text)) || maskedText(text) !== text;
+}
+
+/** `$ecret` is more likely a password than a variable, whose names are in capitals. */
+function givesNothingAway(value: string): boolean {
+  return SWITCH_OR_REFERENCE.test(value) && !/\$\w*[a-z]/.test(value);
 }
 
 function isRandom(word: string): boolean {

@@ -29,8 +29,9 @@ const BARE_REFERENCE = String.raw`\$(?<bare>[A-Za-z_]\w*)`;
 const PLACEHOLDER =
   /(?<placeholder>\$\{(?:(?:input|config|command):[^{}]*|workspace[A-Z][\w:]*|userHome|pathSeparator|\/|CLAUDE_(?:PROJECT_DIR|PLUGIN_\w+))\}|\$?\{file:[^{}]*\}|\$\{\{ *inputs\.[^{}]*\}\})/;
 
-export function parseValue(text: string, { reference, bareReferences }: ServerShape): Value {
-  if (!reference || reference === 'by-name') return literalValue(text);
+/** Where we write no reference, people still write VS Code's, and some versions fill those in. */
+export function parseValue(text: string, { reference = '${env:NAME}', bareReferences }: ServerShape): Value {
+  if (reference === 'by-name') return literalValue(text);
   const forms = [PLACEHOLDER.source, REFERENCES[reference], ...(bareReferences ? [BARE_REFERENCE] : [])];
   const pieces: Piece[] = [];
   let end = 0;
