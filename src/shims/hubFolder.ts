@@ -39,8 +39,7 @@ const IS_OURS: Record<Folder, (path: string) => boolean> = {
   ownSkills: () => false,
   prompts: named(String.raw`${HASH}-[0-9a-f-]{36}\.md`),
   run: named(String.raw`lock\.\d+|beat\.${HASH}|hub\.sock|secret`),
-  runtime: (path) =>
-    named('current.json')(path) || ['build-id', 'hub.mjs'].every((name) => existsSync(join(path, name))),
+  runtime: (path) => named('current.json')(path) || isBuild(path),
   skills: () => false,
   spool: named(String.raw`\d{13}-[\w-]+\.json`),
   state: named(String.raw`(?:${STATE.join('|')})(?:\.jsonl?(?:\.1)?)?`),
@@ -80,6 +79,10 @@ export function removeHubFiles(machine: Machine): void {
     removeIfEmpty(dirname(socketPath(machine)));
   }
   if (paths.root !== machine.home) removeIfEmpty(paths.root);
+}
+
+export function isBuild(folder: string): boolean {
+  return ['build-id', 'hub.mjs'].every((name) => existsSync(join(folder, name)));
 }
 
 function named(pattern: string): (path: string) => boolean {

@@ -9,7 +9,7 @@ import { type HubPaths, hubPaths } from '../core/paths';
 import { VERSION } from '../core/product';
 import { isInside } from '../core/project';
 import { installedRuntime, isOutdated, type RuntimeRecord, runtimeRecordFile } from '../core/runtime';
-import { isHubFolderOurs } from './hubFolder';
+import { isBuild, isHubFolderOurs } from './hubFolder';
 import { posixLaunchers } from './posixLaunchers';
 import { windowsLaunchers } from './windowsLaunchers';
 
@@ -103,6 +103,7 @@ function removeOldBuilds(paths: HubPaths, current: string): void {
   const others = namesIn(paths.runtime)
     .filter((name) => /^\d/.test(name) && name !== current)
     .map((name) => join(paths.runtime, name))
+    .filter(isBuild)
     .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
   for (const folder of others.slice(BUILDS_KEPT - 1)) rmSync(folder, { recursive: true, force: true });
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Connectors } from '../../src/connectors/connectors';
@@ -66,6 +66,7 @@ test.each(['.', 'shared'])("with HARNESS_HUB_HOME at %s in the home, the user's 
     'backups/db-1700000000000/dump',
     'store/old-documentation/a',
     'skills/list.txt',
+    ...[18, 20, 22].map((version) => `runtime/${version}/node`),
   ];
   for (const file of theirs) box.write(join(name, file), 'mine');
   const modeOfRoot = () => statSync(box.paths.root).mode;
@@ -78,7 +79,8 @@ test.each(['.', 'shared'])("with HARNESS_HUB_HOME at %s in the home, the user's 
   expect(modeOfRoot()).toBe(mode);
   expect(notes.join()).toContain(join(box.paths.bin, 'deploy'));
   expect([box.hubFilesHolding('retry budget'), box.hubFilesHolding('managed-by')]).toEqual([[], []]);
-  expect([box.paths.runtime, box.paths.run, box.paths.settings].filter(existsSync)).toEqual([]);
+  expect([box.paths.run, box.paths.settings].filter(existsSync)).toEqual([]);
+  expect(readdirSync(box.paths.runtime).sort()).toEqual(['18', '20', '22']);
 });
 
 test('a harness that cannot be disconnected keeps the data, and the rest connected', async () => {
