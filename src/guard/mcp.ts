@@ -9,6 +9,7 @@ import { matchText } from './policy/custom';
 import { Shell } from './shell';
 
 const DEEPEST = 50;
+const MOST_WORDS = 8;
 const PATH_KEY =
   /^(?:(?:file|dir|directory|folder|absolute|relative|source|destination|target|local)_?)?(?:paths?|file_?name|files?|directory|dir)$|^(?:source|destination|src|dest|uri)$/;
 const WORDS = {
@@ -29,16 +30,34 @@ const WORDS = {
 export function inspectMcp(call: ToolCall & { kind: 'mcp' }, site: Site): void {
   const { inspection } = site;
   const { server, tool } = call;
-  matchText('mcp', [`${server}/${tool}`], inspection);
+  const readings = readingsOf(call);
+  matchText(
+    'mcp',
+    readings.map((reading) => reading.join('/')),
+    inspection,
+  );
   if (server === MCP_SERVER_NAME && MCP_TOOL_NAMES.includes(tool)) return;
-  const name = `_${snakeCase(tool)}_`;
   const texts = textsIn(call.arguments ?? call.input, '', 0);
+  // A name of one word may have lost its verb to the server's, as in `mongo-drop` and `database`.
+  const [, wholeTool = tool] = (!/[_A-Z-]/.test(tool) && readings.findLast(([, each]) => each !== tool)) || [];
+  const name = `_${snakeCase(wholeTool)}_`;
   if (WORDS.destroys.test(name))
     inspection.flag(
       /database|db|collection|table|schema|flush/.test(name) ? 'destroy-database' : 'destroy-cloud',
       `${server}/${tool} ${texts.map(([, text]) => text).join(' ')}`,
     );
   if (!WORDS.talks.test(name)) inspectArguments(server, name, texts, site);
+}
+
+/** Pairs of a server and a tool. Where a harness joins them with one `-` or `_`, any such mark may be the joint. */
+function readingsOf({ name, server, tool }: ToolCall & { kind: 'mcp' }): [string, string][] {
+  const mark = server ? ['-', '_'].find((each) => name.endsWith(server + each + tool)) : undefined;
+  const words = mark ? (server + mark + tool).split(mark, MOST_WORDS) : [];
+  const others = words.slice(1).map((_, at): [string, string] => {
+    const first = words.slice(0, at + 1).join(mark);
+    return [first, (server + mark + tool).slice(first.length + 1)];
+  });
+  return [[server, tool], ...others];
 }
 
 function inspectArguments(server: string, name: string, texts: readonly [string, string][], site: Site): void {

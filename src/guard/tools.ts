@@ -1,6 +1,7 @@
 import type { FileChange, Replacement, ToolCall } from '../core/events';
 import { LONGEST_TEXT, PastLimit, SOMETHING, UNKNOWN, type Value } from '../core/shell/value';
 import { read, show, write } from './files/access';
+import { isOrdinary } from './files/ownFiles';
 import { remove } from './files/removal';
 import type { Site } from './files/site';
 import type { Inspection } from './inspection';
@@ -18,7 +19,8 @@ export function inspectTool({ tool }: Call, inspection: Inspection): void {
       new Shell(inspection).judge(tool.command, tool.folder ? locate(tool.folder) : places.cwd, tool.isPowerShell);
       break;
     case 'read':
-      tool.paths.forEach(look);
+      // Given a folder, a tool lists its names, unless it reads all that a pattern includes.
+      tool.paths.filter((path) => 'include' in tool.input || !places.isFolder(locate(path))).forEach(look);
       break;
     case 'search':
       if (tool.by === 'content' && !/^(?:files_with_matches|count)$/.test(`${tool.input.output_mode}`))
@@ -40,8 +42,8 @@ export function inspectTool({ tool }: Call, inspection: Inspection): void {
 }
 
 function searched({ paths, input }: ToolCall & { kind: 'search' }): readonly string[] {
-  const glob = input.glob ?? input.include;
-  return typeof glob === 'string' ? [...paths, `${paths[0] ?? '.'}/${glob}`] : paths;
+  const glob = input.glob ?? input.include ?? input.include_pattern ?? input.file_glob;
+  return typeof glob === 'string' && !glob.startsWith('!') ? [...paths, `${paths[0] ?? '.'}/${glob}`] : paths;
 }
 
 function change(path: string, changes: readonly FileChange[], site: Site): void {
@@ -63,7 +65,7 @@ function replaced(path: string, replacements: readonly Replacement[], { inspecti
   const { places, written } = inspection;
   const unknown = { text: UNKNOWN + replacements.map(({ after }) => after).join('\n') };
   const real = places.real(path);
-  if (places.isInProject(real) && !real.includes('/.', places.project.length)) return unknown;
+  if (isOrdinary(real, places)) return unknown;
   let text = written.get(path)?.text ?? (places.exists(real) ? places.textOf(real, 16 * LONGEST_TEXT) : '');
   if (text === undefined) return unknown;
   for (const { before, after, all } of replacements) {

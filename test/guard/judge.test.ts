@@ -1,4 +1,4 @@
-import { existsSync, utimesSync } from 'node:fs';
+import { existsSync, symlinkSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -103,6 +103,43 @@ test('the user sets verdicts, allows one subject and adds rules', async () => {
   expect(await rules(shell('touch données/a'.normalize('NFD')), { custom: accented })).toEqual(['mine']);
 });
 
+test.for([
+  ['write', 'src/app.js', 'rm -rf src', true],
+  ['write', 'docs/*.md', 'mv docs manual', true],
+  ['write', 'src/app.js', 'rm src/*.js', true],
+  ['write', 'outside/**', 'touch outside/a', true],
+  ['write', 'outside', 'touch outside/a', true],
+  ['write', '../sibling/**', 'touch ../sibling/a', true],
+  ['write', './', 'touch a', true],
+  ['read', 'innocent', 'cat innocent', true],
+  ['write', 'src/app.js', 'rm -rf dist; rm src/*.css; rm *; mkdir -p src; touch src', false],
+  ['write', '**/*.sql', 'rm -rf dist', false],
+  ['write', 'dist/keep/**', 'rm -rf dist', false],
+])('a custom rule with %s %s, on %s', async ([field, pattern, command, isFound]) => {
+  const found = await rules(shell(command), { custom: [{ id: 'mine', [field]: pattern }] });
+  expect(found.includes('mine')).toBe(isFound);
+});
+
+test("an MCP tool is judged whole where a harness's name for it does not show where the server ends", async () => {
+  const custom = [{ id: 'mine', mcp: ['notion/move-*', 'my_git/merge_*'] }];
+  const call = (name, server, tool, input = {}) => rules({ kind: 'mcp', name, server, tool, input }, { custom });
+  expect(await call('notion-move-pages', 'notion-move', 'pages')).toEqual(['mine']);
+  expect(await call('mcp_my_git_merge_pr', 'my', 'git_merge_pr')).toEqual(['mine']);
+  expect(await call('mongo-drop-database', 'mongo-drop', 'database')).toEqual(['destroy-database']);
+  expect(await call('fs-delete-file', 'fs-delete', 'file', { path: '~/a' })).toEqual(['delete-outside']);
+  expect(await call('mcp__notion-move__pages', 'notion-move', 'pages')).toEqual([]);
+});
+
+test('listing a folder of keys, or leaving secrets out of a search, shows no secret', async () => {
+  const search = (input, paths = []) => rules({ kind: 'search', by: 'content', pattern: 'KEY', paths, input });
+  expect(await rules({ kind: 'read', paths: ['~/.ssh'] })).toEqual([]);
+  for (const glob of ['!*.env', '!**/.env*']) expect(await search({ glob })).toEqual([]);
+  expect(await rules({ kind: 'read', paths: ['~/.ssh'], input: { include: ['~/.ssh'] } })).toEqual(['read-secret']);
+  expect(await search({}, ['~/.ssh'])).toEqual(['read-secret']);
+  for (const name of ['glob', 'include', 'include_pattern', 'file_glob'])
+    expect(await search({ [name]: '.env*' }), name).toEqual(['read-secret']);
+});
+
 test("a project's file only tightens, and an invalid one keeps the last good one and says so", async () => {
   const box = useSandbox();
   const write = (verdicts) =>
@@ -136,6 +173,23 @@ test("an edit to a harness's config passes only if it visibly keeps our hooks", 
     ['test -', 'exit; test -'],
   ])
     expect(await edit(...change)).toMatchObject([{ rule: 'disable-hooks' }]);
+});
+
+test("a config is guarded also in a project that holds it: the harness's folder, the hub's, or dotfiles", async () => {
+  const box = useSandbox();
+  const path = box.write('dotfiles/claude/settings.json', '{"theme": "dark"}');
+  symlinkSync(join(box.home, 'dotfiles/claude'), join(box.home, '.claude'));
+  await box.cli(['connect', 'claude-code']);
+  const edit = async (project, path, before, after) => {
+    const changes = [{ path, kind: 'replacements', replacements: [{ before, after }] }];
+    return (await judgeIn(box, project)({ kind: 'write', paths: [path], changes })).map(({ rule }) => rule);
+  };
+  for (const project of ['.claude', 'dotfiles'].map((name) => join(box.home, name))) {
+    expect(await edit(project, path, '"PreToolUse"', '"Never"')).toEqual(['disable-hooks']);
+    expect(await edit(project, path, 'dark', 'light')).toEqual([]);
+  }
+  expect(await edit(box.paths.root, box.paths.settings, '', '{}')).toEqual(['disable-hub']);
+  expect(await edit(box.folder('home/.harness-hub/worktrees/a'), 'package.json', '', '{}')).toEqual([]);
 });
 
 test("a reset that loses nothing passes, and the repository's config runs nothing", async () => {

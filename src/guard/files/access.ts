@@ -16,7 +16,7 @@ export function read(file: Value, site: Site): Value {
   const { path, remote } = whereIs(file.text, site);
   const known = inspection.written.get(path);
   const real = remote ? path : places.real(path);
-  matchPath('read', real, inspection);
+  matchPath('read', { spelled: path, real }, inspection);
   const named = real === path || secretKindOf(real, places) ? real : path;
   const kind = secretKindOf(named, places);
   if (!kind || places.isInMemory(path)) return known ?? SOMETHING;
@@ -64,7 +64,7 @@ export function write(file: string, content: Value, manner: Manner, site: Site):
   if (places.isInMemory(path)) return;
   if (!remote) inspection.changed.add(real);
   const shown = remote ? `${remote.name}:${file}` : places.shown(real);
-  matchPath('write', real, inspection);
+  matchPath('write', { spelled: path, real }, inspection);
   if (isDisk(path) || isDisk(real)) inspection.flag('destroy-disk', shown);
   else if (isLoginFile(path) || isLoginFile(real)) inspection.flag('grant-access', shown);
   else if (isSystemFile(real) && !places.isInProject(real)) inspection.flag('disrupt-system', `a write to ${shown}`);

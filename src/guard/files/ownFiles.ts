@@ -4,18 +4,24 @@ import type { FileEdit } from '../../core/hookFiles';
 import { isKnown, UNKNOWN, type Value } from '../../core/shell/value';
 import type { Inspection } from '../inspection';
 import { PROJECT_FILE } from '../policy/projectFile';
-import { mayBeIn, mayHold } from './places';
+import { isWithin, mayBeIn, mayHold, type Places } from './places';
 
 export const SWITCHES_GUARD_OFF = /HARNESS_HUB_DISABLE\W{1,9}[\w, ]{0,60}guard/i;
 export const HUB_SOCKET = /[\\/]run[\\/]hub\.sock|\/tmp\/harness-hub-\d+\/|pipe[\\/]harness-hub-/;
 /** In the hub's folder. The second stands in for the project of a call that came over HTTP. */
 const OPEN_TO_AGENTS = ['skills', 'own-skills', 'gateway/no-project'];
 
+const CONFIG_FORMAT = /\.(?:json[c5]?|toml|ya?ml)$/;
+
+/** A file of the project that configures no harness. The project may be a harness's folder, or dotfiles that are linked there. */
+export function isOrdinary(path: string, places: Places): boolean {
+  return places.isInProject(path) && !path.includes('/.') && !CONFIG_FORMAT.test(path);
+}
+
 /** Judges a change to a real path. With no `content`, it is removed with all that is in it. */
 export function checkOwnFiles(path: string, content: Value | undefined, inspection: Inspection): void {
   const { places } = inspection;
-  // In a project, only dot-files and what is in dot-folders configure a harness.
-  if (places.isInProject(path) && !path.includes('/.', places.project.length)) return;
+  if (isOrdinary(path, places)) return;
   // What `find -name` picks can be at any depth, and so in the place of any file of that name.
   const [above = '', name] = path.split(`/${UNKNOWN}/`);
   const touches = (file: string): boolean => {
@@ -26,7 +32,15 @@ export function checkOwnFiles(path: string, content: Value | undefined, inspecti
   const policy = `${places.project}/${PROJECT_FILE}`;
   const isInHub = mayBeIn(places.hub, path) && !OPEN_TO_AGENTS.some((name) => mayBeIn(`${places.hub}/${name}`, path));
   const isExtension = /\/extensions\/harness-hub\./.test(path);
-  if (isInHub || isExtension || touches(places.hub) || (touches(policy) && places.exists(policy)) || path === policy) {
+  // A project can lie below either folder, as a worktree does.
+  const isOwnWork =
+    places.isInProject(path) && !isWithin(places.project, places.hub) && !path.includes('/.', places.project.length);
+  if (
+    ((isInHub || isExtension) && !isOwnWork) ||
+    touches(places.hub) ||
+    (touches(policy) && places.exists(policy)) ||
+    path === policy
+  ) {
     inspection.flag('disable-hub', shown);
     return;
   }

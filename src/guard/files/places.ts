@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
-import { readSmallFile } from '../../core/files/looking';
+import { readSmallFile, statsOf } from '../../core/files/looking';
 import type { Machine } from '../../core/machine';
 import { DEFAULT_HUB_FOLDER, type HubPaths } from '../../core/paths';
 import { isKnown, PastLimit } from '../../core/shell/value';
@@ -98,6 +98,10 @@ export class Places {
 
   exists(path: string): boolean {
     return isKnown(path) && existsSync(this.native(path));
+  }
+
+  isFolder(path: string): boolean {
+    return statsOf(this.native(path))?.isDirectory() === true;
   }
 
   /** With plain line ends. Undefined unless it is an ordinary file of at most this size, which can be read. */

@@ -28,7 +28,7 @@ export function remove(file: string, isRecursive: boolean, site: Site): void {
   const path = /\/\.?$|^\.$/.test(file) ? places.real(spelled) : places.entry(spelled);
   if (places.isInMemory(spelled)) return;
   inspection.changed.add(path);
-  matchPath('write', path, inspection);
+  matchPath('write', { spelled, real: path, isWhole: isRecursive }, inspection);
   const whole = isGlob(path) ? withoutFinalStars(path) : path;
   const shown = places.shown(path);
   if (places.isTemporary(path)) return;
@@ -104,7 +104,7 @@ export function moveAway(file: string, destination: string, site: Site): void {
   else if (path === `${places.project}/.git`) inspection.flag('delete-project', '.git');
   else if ((isLandmark || isThrownAway) && !places.isInProject(posix.dirname(path)))
     inspection.flag('delete-outside', places.shown(path));
-  matchPath('write', path, inspection);
+  matchPath('write', { spelled, real: path, isWhole: true }, inspection);
   checkOwnFiles(path, undefined, inspection);
 }
 

@@ -1,6 +1,6 @@
 // The rules that users and projects write.
 import { oneLine } from '../../core/text/text';
-import { isWithin } from '../files/places';
+import { isWithin, mayHold, type Places } from '../files/places';
 import type { Inspection } from '../inspection';
 import { fitsPath, fitsWildcard } from './wildcard';
 
@@ -12,20 +12,43 @@ export function matchText(field: 'command' | 'mcp', spellings: readonly string[]
   match(field, fits, () => spellings[0] ?? '', inspection);
 }
 
-export function matchPath(field: 'read' | 'write', path: string, inspection: Inspection): void {
+/** A path that a call touches. A rule may name a link, or what it leads to. */
+interface Touched {
+  readonly spelled: string;
+  readonly real: string;
+  /** All that is in it goes with it. */
+  readonly isWhole?: boolean;
+}
+
+export function matchPath(field: 'read' | 'write', touched: Touched, inspection: Inspection): void {
   const { places } = inspection;
+  const { spelled, real } = touched;
   const fits = (written: string): boolean => {
-    const pattern = written.trim();
-    const glob = pattern.replace(/^\.\/|\/$/g, '');
-    const isAbsolute = /^(?:~?\/|[a-z]:)/i.test(glob);
-    const anchored = isAbsolute ? places.real(places.locateLoosely(glob, '/')) : `${places.project}/${glob}`;
-    const isAnywhere = !pattern.replace(/\/$/, '').includes('/');
-    const name = isWithin(places.project, path) ? path.slice(places.project.length) : path;
-    // A pattern for a folder covers what is in it.
-    if (isAnywhere) return fitsPath(['**', glob, '**'], name.split('/'));
-    return fitsPath([...anchored.split('/'), '**'], path.split('/'));
+    const pattern = written.trim().replace(/\/$/, '');
+    if (!/\/|^[.~]$/.test(pattern)) {
+      const inProject = (path: string): string[] =>
+        isWithin(places.project, path) ? [path.slice(places.project.length)] : [];
+      const names = [inProject(real)[0] ?? real, ...inProject(spelled)];
+      // A pattern for a folder covers what is in it.
+      return names.some((name) => fitsPath(['**', pattern, '**'], name.split('/')));
+    }
+    const anchored = places.locateLoosely(pattern, places.project);
+    return [anchored, places.real(anchored)].some(
+      (glob) =>
+        [spelled, real].some((path) => fitsPath([...glob.split('/'), '**'], path.split('/'))) ||
+        takesAlong(touched, glob, places),
+    );
   };
-  match(field, fits, () => places.shown(path), inspection);
+  match(field, fits, () => places.shown(real), inspection);
+}
+
+/** Whether the call reaches what a pattern names through a folder above it, or through a glob of its own. */
+function takesAlong({ real, isWhole }: Touched, glob: string, places: Places): boolean {
+  const names = glob.split('/');
+  const firstStar = names.findIndex((name) => name.includes('*'));
+  const fixed = firstStar < 0 ? glob : names.slice(0, firstStar).join('/');
+  const canReach = isWhole || (firstStar < 0 && real.split('/').length === names.length);
+  return canReach && mayHold(real, fixed) && places.exists(fixed);
 }
 
 function match(
