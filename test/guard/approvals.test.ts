@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { installedRuntime } from '../../src/core/runtime';
 import { AuditLog } from '../../src/guard/auditLog';
 import { readHook } from '../../src/hookServer/hooks/hook';
+import { SharedVerdicts } from '../../src/hookServer/hooks/sharedVerdicts';
 import { followEvents, openWindow } from '../support/editorWindow';
 import { clientOf, sessionIn, useInstalled } from '../support/hooks';
 import { runtimeFolder } from '../support/sandbox';
@@ -50,6 +51,20 @@ describe('a verdict', () => {
     const { sandbox, payloadOf, decisions } = useGuard();
     expect(await sessionIn(sandbox).print('PreToolUse', payloadOf('touch notes'))).toBe('');
     expect(decisions()).toEqual([]);
+  });
+
+  test.for([
+    [{ kind: 'shell', command: 'git clean -f' }, 'folder'],
+    [{ kind: 'mcp', server: 'db', input: { name: 'users' } }, 'tool'],
+  ])('is not that of a like call, when two hooks announce both at once: %j', async ([tool, differing]) => {
+    const verdicts = new SharedVerdicts();
+    const ask = (call, isProject) => {
+      const place = { kind: 'before-tool', harness: 'codex', session: 'one', cwd: '/', can: ['deny'] };
+      const event = { ...place, id: `${call} ${isProject}`, tool: { ...tool, [differing]: call } };
+      return verdicts.outcomeOf({ event }, { label: 'codex', isProject }, async () => ({ deny: call }));
+    };
+    const outcomes = await Promise.all([ask('a', false), ask('b', true), ask('a', true), ask('b', false)]);
+    expect(outcomes.map(({ deny }) => deny)).toEqual(['a', 'b', 'a', 'b']);
   });
 
   test("is not another MCP tool's, though the model uses the same arguments and call id", async () => {

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../core/events';
+import type { Outcome, ToolCall } from '../../core/events';
 import { shortHash } from '../../core/hash';
 import { setNewest } from '../../core/setNewest';
 import type { Case } from '../../guard/guard';
@@ -24,8 +24,7 @@ export class SharedVerdicts {
 
   outcomeOf(the: Case, source: HookSource, decide: () => Promise<Outcome>): Promise<Outcome> {
     const { id, kind, harness, session, subagent = '', cwd, tool, can } = the.event;
-    // Hooks of two dialects name a tool differently, and agree on what it does.
-    const what = tool.kind === 'shell' ? tool.command : JSON.stringify(tool.input);
+    const what = JSON.stringify(actionOf(tool));
     const key = shortHash(kind, harness, session, subagent, cwd, tool.kind, what, `${can.includes('deny')}`);
     const asker = `${source.label} ${source.isProject}`;
     // Some models use a call's id again, so it counts only where a harness is known to fire twice for one call.
@@ -48,4 +47,10 @@ export class SharedVerdicts {
     shared.askers.set(asker, firing);
     return shared.outcome;
   }
+}
+
+/** Hooks of two dialects name a tool differently, and agree on what it does. */
+function actionOf(tool: ToolCall): unknown {
+  if (tool.kind === 'shell') return [tool.command, tool.folder];
+  return tool.kind === 'mcp' ? [tool.server, tool.tool, tool.input] : tool.input;
 }
