@@ -38,6 +38,35 @@ test('one agent asks another through MCP, and gets the answer in the same call',
   expect(await claudeCalls('relay_ask', { to: 'codex', text: 'And?', seconds: 0 })).toMatch(/is queued. No answer yet/);
 });
 
+test.runIf(process.platform !== 'win32')(
+  "an MCP call with no id is not taken for another session's that is over, or that runs in another process",
+  async () => {
+    const sandbox = useInstalled();
+    const call = { tool_name: 'mcp__hub__relay_inbox', tool_input: {} };
+    const [one, two] = [await agentIn(sandbox, { id: 'one' }), await agentIn(sandbox, { id: 'two' })];
+    const selfOf = async (pid?) => {
+      const caller = { kind: 'mcp', harness: 'claude-code', tool: 'relay_inbox', input: {}, meta: {}, pid };
+      return (await clientOf(sandbox).call('peers', { caller })).self;
+    };
+    await one.print('PreToolUse', call);
+    for (const event of ['PreToolUse', 'PostToolUse']) await two.print(event, call);
+    expect(await selfOf()).toBe(one.name);
+
+    const harness = `
+    for (const event of ['SessionStart', 'PreToolUse'])
+      require('child_process').execSync('"$HOOK" claude-code ' + event, { input: process.env.PAYLOAD });
+    console.log('ready');
+    process.stdin.resume();`;
+    const PAYLOAD = JSON.stringify({ session_id: 'three', cwd: sandbox.project, ...call });
+    const child = spawn(process.execPath, ['-e', harness], {
+      env: { ...sandbox.env, PAYLOAD, HOOK: join(sandbox.paths.bin, 'hook') },
+    });
+    onTestFinished(() => void child.kill());
+    await once(child.stdout, 'data');
+    await expect.poll(() => selfOf(process.pid)).toBe(one.name);
+  },
+);
+
 test('the relay loses nothing and does not nag: a killed hub, a retried hook, a cut reply and a denied call', async () => {
   const { sandbox, claude } = await pair();
   for (const text of ['first', 'second']) await sendAsUser(sandbox, claude.name, text);

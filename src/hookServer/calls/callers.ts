@@ -17,6 +17,8 @@ export interface Origin {
   readonly subagent?: string;
   /** The caller's HARNESS_HUB_DISABLE. */
   readonly disable?: string;
+  /** The sessions that have the same call under way, this one among them. */
+  readonly rivals?: readonly Pick<Origin, 'harness' | 'session' | 'subagent'>[];
 }
 
 type McpCaller = Extract<Caller, { kind: 'mcp' }>;
@@ -30,10 +32,12 @@ const FRESH_MS = 120_000;
 export class Callers {
   private readonly announced: Announcement[] = [];
 
-  /** Notes a pre-tool hook that announces a call to one of our tools. */
+  /** Notes a pre-tool hook that announces a call to one of our tools, until another says that the call is over. */
   observe(event: HubEvent, disable: string | undefined): void {
-    if (event.kind !== 'before-tool' || event.tool.kind !== 'mcp' || event.tool.server !== MCP_SERVER_NAME) return;
+    if (!('tool' in event) || event.tool.kind !== 'mcp' || event.tool.server !== MCP_SERVER_NAME) return;
     const { cwd: folder, harness, session, subagent, tool: call } = event;
+    if (event.kind === 'after-tool') this.retire(event, call);
+    if (event.kind !== 'before-tool') return;
     this.announced.push({ folder, harness, session, subagent, disable, call, at: performance.now() });
     if (this.announced.length > REMEMBERED_CALLS) this.announced.shift();
   }
@@ -43,7 +47,8 @@ export class Callers {
 
     const rules = findHarness(caller.harness ?? '')?.mcpCaller ?? { serverRunsInProject: caller.harness === undefined };
     const { session, callId, folder: declared } = rules.fromMeta?.(caller.meta) ?? {};
-    const hook = this.hookFor(caller, session, callId);
+    const rivals = this.hooksFor(caller, session, callId);
+    const hook = rivals.at(-1);
     const serverFolder = rules.serverRunsInProject ? caller.serverFolder : undefined;
     const folder = declared || hook?.folder || serverFolder || textOf(caller.input.project);
     if (!isAbsolute(folder)) {
@@ -51,10 +56,23 @@ export class Callers {
     }
     const harness = hook?.harness ?? caller.harness ?? 'mcp';
     const disable = hook?.disable ?? caller.disable;
-    return { folder, harness, session: session || hook?.session || '', subagent: hook?.subagent, disable };
+    return { folder, harness, session: session || hook?.session || '', subagent: hook?.subagent, disable, rivals };
   }
 
-  private hookFor(caller: McpCaller, session?: string, callId?: string): Origin | undefined {
+  private retire({ harness, session, subagent }: HubEvent, { tool, callId, input }: Announcement['call']): void {
+    const at = this.announced.findLastIndex(
+      ({ call, ...from }) =>
+        from.harness === harness &&
+        from.session === session &&
+        from.subagent === subagent &&
+        call.tool === tool &&
+        call.callId === callId &&
+        isDeepStrictEqual(call.input, input),
+    );
+    if (at >= 0) this.announced.splice(at, 1);
+  }
+
+  private hooksFor(caller: McpCaller, session?: string, callId?: string): Origin[] {
     const matches = this.announced.filter(({ call, at, ...from }) => {
       if (session && from.session !== session) return false;
       const isSameHarness = (findHarness(from.harness)?.wiring.launchesOf?.id ?? from.harness) === caller.harness;
@@ -66,7 +84,7 @@ export class Callers {
     });
     const byId = matches.filter(({ call }) => callId && call.callId === callId);
     const candidates = byId.length > 0 ? byId : matches;
-    return new Set(candidates.map(({ folder }) => folder)).size === 1 ? candidates.at(-1) : undefined;
+    return new Set(candidates.map(({ folder }) => folder)).size === 1 ? candidates : [];
   }
 }
 

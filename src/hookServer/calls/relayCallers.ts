@@ -44,7 +44,9 @@ export class RelayCallers {
   /** Throws where the relay is off for the caller. */
   async partyOf(caller: Caller): Promise<Party> {
     if (caller.kind === 'user') return this.inShell(caller);
-    const { folder, harness, session, subagent, disable } = this.callers.originOf(caller);
+    const origin = this.callers.originOf(caller);
+    const { folder, disable, rivals = [] } = origin;
+    const { harness, session, subagent } = (await this.nearestOf(rivals, caller.pid)) ?? origin;
     this.checkOpen(folder, [harness], disable);
     const known = session
       ? (this.sessions.find({ harness, session, subagent }) ?? this.sessions.find({ harness, session }))
@@ -62,6 +64,17 @@ export class RelayCallers {
         this.sessions.members().filter(({ party, isLive }) => isLive && party.harness === harness),
         above,
       ).slice(0, 1);
+  }
+
+  /** Two sessions can make the same call at once. Each has its own server, unless they share a process. */
+  private async nearestOf(rivals: readonly Speaker[], pid: number | undefined): Promise<Speaker | undefined> {
+    const bySession = new Map(rivals.map((rival) => [rival.session, rival]));
+    if (bySession.size < 2) return undefined;
+    const members = [...bySession.values()].flatMap(
+      ({ harness, session }) => this.sessions.find({ harness, session }) ?? [],
+    );
+    const [only, another] = nearest(members, await pidsAbove(pid));
+    return only && !another ? bySession.get(only.party.session) : undefined;
   }
 
   private async inShell(caller: UserCaller): Promise<Party> {
