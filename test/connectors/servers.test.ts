@@ -67,6 +67,8 @@ describe('listing', () => {
     { command: 'x', env: { KEY: '${KEY:-hunter2}' } },
     { command: 'x', args: ['--api-key', 'hunter2'] },
     { command: 'x', args: ['--key=hunter2'] },
+    { command: 'x', args: ['-u', 'me:hunter2'] },
+    { command: 'x', args: ['Server=db;Password=my hunter2;Pooling=true'] },
     { command: 'x', args: ['--password', '$hunter2'] },
     { command: 'sh', args: ['-c', 'x --verbose --auth "hunter2"'] },
     { command: 'x', args: ['-e', 'DB_PASS=hunter2'] },
@@ -147,11 +149,13 @@ describe('copying', () => {
     expect(() => copy(home, 'here', 'codex')).toThrow('only the harness that it comes from');
   });
 
-  test("a password that starts with a dollar sign stays out of a project's file", () => {
-    const home = homeWith({ s: { command: 'x', env: { DB_PASSWORD: '$hunter2', API_KEY: '$MY_KEY' } } });
+  test("a password that starts with a dollar sign, or follows a slash, stays out of a project's file", () => {
+    const home = homeWith({
+      s: { command: 'x', env: { DB_PASSWORD: '$hunter2', API_KEY: '$MY_KEY', ORACLE: 'app/hunter2@db' } },
+    });
     copy(home, 's', 'claude-code', { into: home.project });
     const { env } = JSON.parse(home.read(join(home.project, '.mcp.json'))).mcpServers.s;
-    expect(env).toEqual({ DB_PASSWORD: '${DB_PASSWORD}', API_KEY: '$MY_KEY' });
+    expect(env).toEqual({ DB_PASSWORD: '${DB_PASSWORD}', API_KEY: '$MY_KEY', ORACLE: '${ORACLE}' });
   });
 
   test('keys that widen permissions are never carried over, and are named', () => {

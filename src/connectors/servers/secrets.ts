@@ -16,6 +16,12 @@ const ASSIGNMENT = new RegExp(
 );
 /** A flag and its value inside one argument, as after `sh -c`. */
 const INNER_FLAG = /(?<= )(--?[\w-]{1,60}) +(["']?)(?!-)([^\s"']+)/g;
+/** In a connection string a password runs to the next semicolon, spaces and all. */
+const CONNECTION_PASSWORD = /(?<=; ?(?:password|pwd)=)[^;]+/gi;
+/** After `-u`. Docker takes a user and a group there. */
+const USER_AND_PASSWORD = /^(?!\d+:\d+$|(\w+):\1$)[^:$]+:(?!\$)./;
+/** Oracle's `user/password@database`. As an argument, that form is also a package's version. */
+const SLASHED_LOGIN = /^\w+\/[^\s/@$]+@[\w./:-]+$/;
 const URL_USER = /(?<=:\/\/)[^\s/@]{1,400}(?=@)/g;
 /** A commit or an image digest is random too, but follows one of these marks. */
 const LONG_WORD = /(?<![\w+@#-]|sha256:)[\w+-]{16,}/g;
@@ -51,7 +57,7 @@ export function withoutSecrets(server: string, definition: Definition): { defini
   const notes: string[] = [];
   const named = definition.named.map(([name, value]): Named[0] => {
     const text = plainText(value);
-    if (!isSecret(name, text)) return [name, value];
+    if (!isSecret(name, text) && !SLASHED_LOGIN.test(text)) return [name, value];
     const scheme = isLocal ? '' : (/^(?:bearer|basic|token) /i.exec(text)?.[0] ?? '');
     const variable = variableName(isLocal ? name : `${server}_${scheme ? 'token' : name}`.toUpperCase());
     notes.push(`${name} looks secret, so the project's file refers to the variable ${variable}. Set that variable.`);
@@ -66,12 +72,13 @@ function maskedWords(words: readonly string[]): string[] {
     const isFlag = /^-[\w-]+$/.test(previous) && !word.startsWith('--');
     const isHeaderName = HEADER_FLAG.test(twoBack) && /^[\w-]+$/.test(previous);
     const name = previous === '-k' ? 'key' : previous;
+    if (/^(?:-u|--user)$/.test(previous) && !word.includes('://') && USER_AND_PASSWORD.test(word)) return REDACTED;
     return (isFlag || isHeaderName) && isSecret(name, word) ? REDACTED : maskedText(word);
   });
 }
 
 function maskedText(text: string): string {
-  return redact(text)
+  return redact(text.replace(CONNECTION_PASSWORD, (value) => (givesNothingAway(value) ? value : REDACTED)))
     .replace(URL_USER, (user) => (/^\w{1,12}$|(?:^|:)\$\{\w+\}$/.test(user) ? user : REDACTED))
     .replace(ASSIGNMENT, (whole, lead: string, value: string) => (givesNothingAway(value) ? whole : lead + REDACTED))
     .replace(INNER_FLAG, (whole, flag: string, quote: string, value: string) =>
