@@ -86,6 +86,7 @@ test.each(['\n', '\r\n'])('a patch shows what it adds, changes, deletes and move
       { path: 'gone', kind: 'removal' },
       { path: 'kept', kind: 'replacements', replacements },
       { path: 'old', kind: 'removal' },
+      { path: 'grown', kind: 'replacements', replacements: [{ before: '', after: 'more' }] },
     ],
   });
 });

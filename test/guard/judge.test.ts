@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { readPatch } from '../../src/connectors/dialects/patchText';
 import { openProblems } from '../../src/core/problems';
 import { Sandbox } from '../support/sandbox';
 import { useSandbox } from '../support/useSandbox';
@@ -44,6 +45,13 @@ test('no stack of wrappers hides a command, and as text it is never a false alar
       expect(await rules(shell(`git commit -m ${quoted(wrapped)}; echo ${quoted(wrapped)} > notes`))).toEqual([]);
     }),
   );
+});
+
+test('the lines that a patch only adds are judged', async () => {
+  const file = sandbox.write('.bashrc', 'alias l=ls\n');
+  const adding = (line) => ({ kind: 'write', ...readPatch(`*** Update File: ${file}\n@@\n+${line}`) });
+  expect(await rules(adding('export HARNESS_HUB_DISABLE=guard'))).toEqual(['disable-hub']);
+  expect(await rules(adding('export EDITOR=vi'))).toEqual([]);
 });
 
 test('no jumble of syntax causes an error', async () => {

@@ -38,9 +38,8 @@ function changeOf({ verb, path, lines, movedTo }: Section): FileChange[] {
     const added = lines.filter((line) => line.startsWith('+')).map((line) => `${line.slice(1)}\n`);
     return [{ path, kind: 'content', text: added.join('') }];
   }
-  const replacements = hunksOf(lines).map(replacementOf);
-  // A hunk that only adds lines does not show where they go.
-  return replacements.every(({ before }) => before) ? [{ path, kind: 'replacements', replacements }] : [];
+  // A hunk that only adds lines has no `before`, since it does not show where they go.
+  return [{ path, kind: 'replacements', replacements: hunksOf(lines).map(replacementOf) }];
 }
 
 function hunksOf(lines: readonly string[]): string[][] {
