@@ -13,7 +13,7 @@ const OPEN_TO_AGENTS = ['skills', 'own-skills', 'gateway/no-project'];
 
 const CONFIG_FORMAT = /\.(?:json[c5]?|toml|ya?ml)$/;
 
-/** A file of the project that configures no harness. The project may be a harness's folder, or dotfiles that are linked there. */
+/** A file of the project that configures no harness, even if the project is a harness's folder or linked dotfiles. */
 export function isOrdinary(path: string, places: Places): boolean {
   return places.isInProject(path) && !path.includes('/.') && !CONFIG_FORMAT.test(path);
 }

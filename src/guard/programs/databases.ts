@@ -21,7 +21,8 @@ const client: Program = (run) => {
 
 export const DATABASES: Programs = {
   ...named(
-    'psql pgcli mysql mariadb mycli sqlcmd mongo mongosh clickhouse clickhouse-client cqlsh cockroach snowsql usql wrangler heroku prisma django-admin manage.py',
+    `psql pgcli mysql mariadb mycli sqlcmd mongo mongosh clickhouse clickhouse-client cqlsh cockroach snowsql usql
+    wrangler heroku prisma django-admin manage.py`,
     client,
   ),
   ...named('bq turso rails', (run) => checkAll(new Options(run.args).texts, run)),
