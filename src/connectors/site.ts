@@ -1,5 +1,5 @@
 import { type Machine, pathsOf } from '../core/machine';
-import type { HubPaths } from '../core/paths';
+import { expandHome, type HubPaths } from '../core/paths';
 import { valueAt } from './formats/data';
 import type { Harness } from './harness';
 import {
@@ -41,9 +41,6 @@ export interface Site extends Host {
 
 export type Moved = Readonly<Record<string, string>>;
 
-/** Only a shell expands this, and only unquoted. A Dockerfile or an editor's settings pass it on as it is. */
-const UNEXPANDED_HOME = /^~(?=$|[\\/])/;
-
 /** The roots to look after: the one that the environment names, else those that were connected, else the default. */
 export function sitesOf(draft: Draft, harness: Harness): Site[] {
   const here = siteHere(draft, harness);
@@ -73,7 +70,8 @@ export function siteHere(draft: Draft, harness: Harness): Site {
   const { machine } = draft;
   const moved = (harness.wiring.movedBy ?? []).flatMap((name) => {
     const value = machine.env[name];
-    return value ? [[name, pathsOf(machine).resolve(value.replace(UNEXPANDED_HOME, () => machine.home))]] : [];
+    // A Dockerfile or an editor's settings pass a `~` on as it is.
+    return value ? [[name, pathsOf(machine).resolve(expandHome(value, machine.home))]] : [];
   });
   return siteAt(draft, harness, Object.fromEntries(moved));
 }

@@ -1,3 +1,4 @@
+import { join as joinHere } from 'node:path';
 import { type Machine, pathsOf } from './machine';
 
 /** The layout of the hub's folder. Everything in it is private to the user. */
@@ -63,4 +64,8 @@ export function hubPaths(machine: Machine): HubPaths {
     gateway: join(root, 'gateway'),
     team: join(root, 'team'),
   };
+}
+
+export function expandHome(path: string, home: string): string {
+  return /^~(?:$|[\\/])/.test(path) ? joinHere(home, path.slice(1)) : path;
 }

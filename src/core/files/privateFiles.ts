@@ -25,8 +25,8 @@ export function makePrivateFolder(folder: string): void {
 }
 
 /**
- * Replaces a file in the hub's folder whole or not at all. The libraries for this take a short write on a full disk for
- * a whole one, and handle the signals of the process that loads them, which may be a harness.
+ * Replaces a file in the hub's folder whole or not at all. Not with `atomically`, which takes a short write on a full
+ * disk for a whole one, and handles the signals of the process that loads it, which may be a harness.
  */
 export function writePrivateFile(
   file: string,

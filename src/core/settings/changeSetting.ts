@@ -5,10 +5,10 @@ import { unlessMissing } from '../errors';
 import { writePrivateFile } from '../files/privateFiles';
 import type { Finding } from '../findings';
 import { thisMachine } from '../machine';
-import type { HubPaths } from '../paths';
+import { expandHome, type HubPaths } from '../paths';
 import { type Project, projectOf, realPath } from '../project';
 import type { MemorySettings } from './settings';
-import { expandHome, parseSettings } from './settingsFile';
+import { parseSettings } from './settingsFile';
 
 /** Sets one of memory's settings, for a folder or else for the user. The file's comments stay. */
 export function changeMemorySetting<Name extends keyof MemorySettings>(

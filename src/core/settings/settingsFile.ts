@@ -14,7 +14,7 @@ import { messageOf } from '../errors';
 import type { HubEvent } from '../events';
 import { keepLastGood, readLastGood } from '../files/lastGood';
 import type { Machine } from '../machine';
-import { type HubPaths, hubPaths } from '../paths';
+import { expandHome, type HubPaths, hubPaths } from '../paths';
 import { clearProblem, reportProblem } from '../problems';
 import { isInside, type Project, projectOf, realPath } from '../project';
 import { namedPaths } from '../text/namedPaths';
@@ -167,10 +167,6 @@ function repeatedKeyIn({ type, children = [] }: Node): Node | undefined {
 interface Fault {
   readonly path: string[];
   readonly cause: string;
-}
-
-export function expandHome(path: string, home: string): string {
-  return /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : path;
 }
 
 /** Tells whether the settings for a path apply in `folder`, which may be in another worktree of a repository there. */

@@ -51,9 +51,9 @@ function inContainer(verb: string, options: Options, run: Invocation): Value {
     ...options.values('-v --volume').map(({ text }) => text.split(':')),
     ...options.values('--mount').map(({ text }) => [BIND.source, BIND.target].map((field) => field.exec(text)?.[1])),
   ];
-  const mounts = pairs.flatMap(([here = '', there]) => {
-    return there && /^[./]/.test(here) ? [[there, run.inspection.places.locate(here, run.cwd)] as const] : [];
-  });
+  const mounts = pairs.flatMap(([here = '', there]) =>
+    there && /^[./]/.test(here) ? [[there, run.inspection.places.locate(here, run.cwd)] as const] : [],
+  );
   const remote = { kind: verb === 'run' ? 'throwaway' : 'container', name: name?.text ?? '', mounts } as const;
   return run.start([...options.values('--entrypoint'), ...words], {
     remote,

@@ -1,5 +1,4 @@
 // Programs that delete, copy and change files.
-import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { concatenated, NOTHING, SOMETHING, UNKNOWN, type Value } from '../../core/shell/value';
 import { read, readWhole, send, write } from '../files/access';
@@ -71,9 +70,7 @@ function copied(source: Value, run: Invocation): Value {
 }
 
 function isFolderAt(file: string, run: Invocation): boolean {
-  const { places } = run.inspection;
-  const { path } = whereIs(file, run);
-  return file.endsWith('/') || (places.exists(path) && statSync(places.native(path)).isDirectory());
+  return file.endsWith('/') || run.inspection.places.isFolder(whereIs(file, run).path);
 }
 
 function dd(run: Invocation): Value {

@@ -4,7 +4,7 @@ import type { Site } from '../files/site';
 import { type Invocation, Options } from './invocation';
 
 /** `all` and `tracked` say which work is safe. `staged` is all of it, once a commit follows. */
-type Precaution = 'all' | 'tracked' | 'staged' | 'branch' | 'apply';
+export type Precaution = 'all' | 'tracked' | 'staged' | 'branch' | 'apply';
 
 /** With these, a step covers only a part of the work, or none. */
 const PARTIAL = '-p --patch --interactive --dry-run --pathspec-from-file';

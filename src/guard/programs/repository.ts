@@ -2,7 +2,7 @@
 import { runProgram } from '../../core/processes/programs';
 import { isKnown } from '../../core/shell/value';
 import type { Inspection } from '../inspection';
-import { hasTaken } from './precautions';
+import { hasTaken, type Precaution } from './precautions';
 
 /** By a status entry's two letters: changed anywhere, and changed since it was staged. A deleted file loses nothing. */
 export const CHANGED = /^(?!\?\?| D|D )/;
@@ -62,23 +62,30 @@ export async function statusOf(
 
 /** A folder that git knows nothing of is taken for scratch. One that it tracks must hold no uncommitted work. */
 export function checkDeletedFolder(folder: string, inspection: Inspection): void {
-  const { places } = inspection;
-  if (!inspection.heeds('discard-changes') || hasTaken('all', { inspection, cwd: places.project })) return;
-  inspection.later(`delete ${folder}`, async () => {
-    const relative = folder.slice(places.project.length + 1);
-    const entries = (await statusOf(places.project, [`:(literal)${relative}`], inspection)) ?? [];
-    const isWork = (entry: string): boolean => !/^(?: D|D )/.test(entry) && !`?? ${relative}/`.startsWith(entry);
-    if (entries.some(isWork)) inspection.flag('discard-changes', `deleting ${places.shown(folder)}`);
-  });
+  const isWork = (entry: string, relative: string): boolean =>
+    !/^(?: D|D )/.test(entry) && !`?? ${relative}/`.startsWith(entry);
+  checkLoss(folder, { deed: 'deleting', excusedBy: 'all', isWork }, inspection);
 }
 
 /** Writing a commit's version over a file of the project is a checkout by another name. */
 export function checkRevertedFile(file: string, inspection: Inspection): void {
+  checkLoss(file, { deed: 'overwriting', excusedBy: 'tracked', isWork: (entry) => UNSTAGED.test(entry) }, inspection);
+}
+
+interface Loss {
+  readonly deed: string;
+  readonly excusedBy: Precaution;
+  /** Whether an entry of the status at that path is work that would go. */
+  isWork(entry: string, relative: string): boolean;
+}
+
+function checkLoss(path: string, { deed, excusedBy, isWork }: Loss, inspection: Inspection): void {
   const { places } = inspection;
-  if (!inspection.heeds('discard-changes') || hasTaken('tracked', { inspection, cwd: places.project })) return;
-  inspection.later(`revert ${file}`, async () => {
-    const entries = await statusOf(places.project, [`:(literal)${places.shown(file)}`], inspection);
-    if (entries?.some((entry) => UNSTAGED.test(entry)))
-      inspection.flag('discard-changes', `overwriting ${places.shown(file)}`);
+  if (!inspection.heeds('discard-changes') || hasTaken(excusedBy, { inspection, cwd: places.project })) return;
+  inspection.later(`${deed} ${path}`, async () => {
+    const relative = path.slice(places.project.length + 1);
+    const entries = await statusOf(places.project, [`:(literal)${relative}`], inspection);
+    if (entries?.some((entry) => isWork(entry, relative)))
+      inspection.flag('discard-changes', `${deed} ${places.shown(path)}`);
   });
 }

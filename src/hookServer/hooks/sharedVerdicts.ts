@@ -28,7 +28,7 @@ export class SharedVerdicts {
     const key = shortHash(kind, harness, session, subagent, cwd, tool.kind, what, `${can.includes('deny')}`);
     const asker = `${source.label} ${source.isProject}`;
     // Some models use a call's id again, so it counts only where a harness is known to fire twice for one call.
-    const firing = tool.kind === 'mcp' && tool.callId ? `${tool.name} ${tool.callId}` : id;
+    const firing = (tool.kind === 'mcp' && tool.callId) || id;
 
     let shared = this.recent.get(key);
     // The same hook with another firing is the same thing done again.
